@@ -1,0 +1,46 @@
+//! What must hold of every compilation, whatever the input.
+
+use mmd2rs_compiler::diagnostic::{Diagnostic, printable};
+use mmd2rs_compiler::source::Source;
+use mmd2rs_compiler::{Options, Severity, compile};
+
+/// Compiles a file to Rust, and draws and applies what is said of it. Says whether it was accepted.
+pub fn check(file_name: &str, bytes: &[u8]) -> bool {
+    let compilation = compile(file_name, bytes, &Options::new());
+    let source = compilation.source();
+    for diagnostic in compilation.diagnostics() {
+        check_diagnostic(source, diagnostic);
+    }
+    source.fixed(compilation.diagnostics().filter_map(Diagnostic::correction));
+
+    assert!(compilation.has_errors() || !compilation.machines().is_empty());
+    for machine in compilation.machines() {
+        let is_sound = (machine.diagnostics().iter()).all(|it| it.severity() != Severity::Error);
+        assert_eq!(machine.code().is_some(), is_sound);
+        // Nothing may be left for the emitter to refuse.
+        assert_eq!(
+            machine.chart().is_some(),
+            is_sound,
+            "{:?}",
+            machine.diagnostics()
+        );
+    }
+    !compilation.has_errors()
+}
+
+/// Its places are whole characters of the text, and it is safe to print.
+pub fn check_diagnostic(source: &Source, diagnostic: &Diagnostic) {
+    let places = diagnostic.related().iter().chain([diagnostic.primary()]);
+    let edits = diagnostic
+        .correction()
+        .into_iter()
+        .flat_map(|fix| &fix.edits);
+    for span in (places.map(|place| place.span)).chain(edits.map(|edit| edit.span)) {
+        assert!(source.text().get(span.range()).is_some(), "{diagnostic:?}");
+    }
+    let drawn = mmd2rs_compiler::diagnostic::render(source, diagnostic, false);
+    assert!(
+        drawn.split('\n').all(|line| printable(line) == line),
+        "{drawn:?}"
+    );
+}
