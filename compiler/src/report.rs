@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Edit, Severity, picture};
+use crate::diagnostic::{Diagnostic, Edit, Severity, has_room, nearest, quoted};
 use crate::span::Span;
 
 /// Looking for a similar name reads them all, so only the first few mistakes get a suggestion.
@@ -21,7 +21,7 @@ impl Report {
         let is_error = diagnostic.severity() == Severity::Error;
         let other = diagnostic.related.first().map(|place| place.span);
         let key = (diagnostic.code(), diagnostic.primary.span, other);
-        if is_error && !self.failed || picture::has_room(&self.found) && !self.seen.contains(&key) {
+        if is_error && !self.failed || has_room(&self.found) && !self.seen.contains(&key) {
             self.seen.insert(key);
             self.found.push(diagnostic);
         }
@@ -43,25 +43,5 @@ impl Report {
             }
         }
         self.add(diagnostic);
-    }
-}
-
-/// The known name that `written` is most likely a slip for.
-pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = written.to_lowercase();
-    let most = written.chars().count().div_ceil(3).min(3);
-    (known.into_iter())
-        .filter(|name| name.len() <= 100 && name.len().abs_diff(written.len()) <= 2 * most)
-        .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= most)
-        .min()
-        .map(|(_, name)| name)
-}
-
-/// The diagram's words in backticks, cut short if they would swamp a message.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
     }
 }

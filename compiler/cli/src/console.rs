@@ -2,8 +2,8 @@
 
 use clap::{ColorChoice, ValueEnum};
 use mmd2rs_build::batch::Batch;
-use mmd2rs_compiler::diagnostic::{Diagnostic, printable, render};
-use mmd2rs_compiler::source::Source;
+use mmd2rs_compiler::diagnostic::{Diagnostic, printable};
+use mmd2rs_compiler::source::{Source, render};
 use serde::Serialize;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};

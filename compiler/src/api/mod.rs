@@ -8,7 +8,7 @@ mod renames;
 pub use naming::refuse_duplicates;
 pub use options::{Feature, Options, Stage};
 
-use crate::diagnostic::{self, Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::drawing::Drawing;
 use crate::model::Chart;
 use crate::source::{self, Position, Source};
@@ -103,7 +103,7 @@ impl Compilation {
     ///
     /// Control characters from the file or its name are replaced, so the result is safe to print.
     pub fn render(&self, diagnostic: &Diagnostic, color: bool) -> String {
-        diagnostic::render(&self.source, diagnostic, color)
+        source::render(&self.source, diagnostic, color)
     }
 
     #[doc(hidden)]

@@ -52,7 +52,7 @@ pub(super) fn name(all: Vec<Diagram>, only: Option<&str>) -> Result<Vec<Named>, 
             );
             let setting = format!("%% mmd2rs: name {}\n", named.name);
             let above = Span::new(named.at.start, named.at.start);
-            (picture::MACHINE_RENAMED.at(named.at, message)).suggest(
+            (picture::RENAMED_MACHINE.at(named.at, message)).suggest(
                 "give it a name that will not change",
                 vec![Edit::new(above, setting)],
             )

@@ -4,7 +4,6 @@ use super::naming::Named;
 use super::{Machine, Options, Stage};
 use crate::diagnostic::Severity;
 use crate::drawing;
-use crate::model::Chart;
 use crate::source::Source;
 use crate::{emit, lower, resolve};
 
@@ -34,7 +33,7 @@ pub(super) fn run(source: &Source, named: Named, options: &Options) -> Machine {
 fn translate(machine: &mut Machine, options: &Options, allowed: &mut Vec<String>) -> Option<()> {
     let drawing = (machine.drawing.as_ref()).filter(|_| options.stage != Stage::Drawing)?;
     let context = resolve::Context {
-        default_name: &machine.name,
+        name: &machine.name,
         uml: options.uml,
         with: options.with,
     };
@@ -45,11 +44,7 @@ fn translate(machine: &mut Machine, options: &Options, allowed: &mut Vec<String>
         machine.diagnostics.extend(mistakes);
     }
     let is_sound = (machine.diagnostics.iter()).all(|found| found.severity() != Severity::Error);
-    // The file has settled the name, which may differ from a setting that another diagram shares.
-    machine.chart = resolved.chart.filter(|_| is_sound).map(|chart| Chart {
-        name: machine.name.clone(),
-        ..chart
-    });
+    machine.chart = resolved.chart.filter(|_| is_sound);
 
     let chart = (machine.chart.as_ref()).filter(|_| options.stage == Stage::Code)?;
     let context = emit::Context {

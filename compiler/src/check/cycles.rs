@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::graph;
 use crate::model::{ArrowId, Chart, Entry, NodeId, NodeKind, RegionId, Source, Trigger};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Span;
 
 /// For each node, where the machine goes next and the arrow that says so.

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, meaning};
+use crate::diagnostic::{Diagnostic, meaning, quoted};
 use crate::label::duration;
 use crate::model::{
     Arrow, ArrowId, Chart, Decision, EventId, Expr, Length, NodeId, NodeKind, Pick, RegionId,
     State, Trigger,
 };
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Span;
 
 pub(super) fn check(chart: &Chart, report: &mut Report) {

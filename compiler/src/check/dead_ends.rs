@@ -1,8 +1,8 @@
 //! States that cannot be left, in a diagram that says where it ends.
 
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::model::{ArrowId, Chart, NodeId, RegionId, Trigger};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 pub(super) fn check(chart: &Chart, explained: &[bool], report: &mut Report) {
     let mut finals = vec![None; chart.regions.len()];

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::flow::{self, active, targeted};
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::model::{Chart, NodeId, NodeKind};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::{graph, names};
 
 /// Marks the nodes that it reports, and those behind them, as `explained`.

@@ -1,8 +1,8 @@
 //! What `with typestate` cannot express.
 
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::model::{Chart, NodeKind};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 pub(super) fn check(chart: &Chart, report: &mut Report) {
     if !chart.settings.with.typestate {

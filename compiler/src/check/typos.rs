@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::RangeInclusive;
 
-use crate::diagnostic::{Edit, meaning};
+use crate::diagnostic::{Edit, meaning, quoted};
 use crate::drawing::Drawing;
 use crate::model::{Chart, Trigger};
 use crate::names;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Span;
 
 /// In bytes. Shorter names are often alike on purpose, and longer ones cost too much to compare.

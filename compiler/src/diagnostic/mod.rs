@@ -13,11 +13,10 @@ macro_rules! checks {
 
 pub mod meaning;
 pub mod picture;
-mod render;
-mod snippet;
+mod wording;
 
-pub use crate::report::nearest;
-pub use render::{printable, render};
+pub(crate) use wording::quoted;
+pub use wording::{nearest, printable};
 
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,4 +180,9 @@ impl Diagnostic {
         });
         self
     }
+}
+
+/// Whether one more finding is worth keeping: a huge file can hold millions, and few are shown.
+pub(crate) fn has_room(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.len() < 10_000
 }

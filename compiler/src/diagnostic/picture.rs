@@ -7,7 +7,7 @@ checks! {
     LIMIT_EXCEEDED = Error "limit-exceeded";
     DUPLICATE_MACHINE = Error "duplicate-machine";
     STANDALONE_SERDE = Error "standalone-serde";
-    MACHINE_RENAMED = Warning "machine-renamed";
+    RENAMED_MACHINE = Warning "renamed-machine";
     MOVED_STATE = Warning "moved-state";
     SWALLOWED_LINE = Warning "swallowed-line";
     STRAY_STATE = Warning "stray-state";
@@ -17,10 +17,5 @@ checks! {
     COLON_IN_LABEL = Warning "colon-in-label";
     HIDDEN_ARROW = Warning "hidden-arrow";
     RENDER_FAILURE = Warning "render-failure";
-    MISPLACED_SETTING = Warning "misplaced-setting";
-}
-
-/// Whether one more finding is worth keeping: a huge file can hold millions, and few are shown.
-pub(crate) fn has_room(diagnostics: &[super::Diagnostic]) -> bool {
-    diagnostics.len() < 10_000
+    IGNORED_SETTING = Warning "ignored-setting";
 }

@@ -4,7 +4,7 @@ use super::{Drawing, Edge, Endpoint, Note, Scope, Shape, ShapeId, ShapeKind};
 use crate::diagnostic::{Diagnostic, picture};
 use crate::limits;
 use crate::span::{Span, Text};
-use crate::syntax::{Prepared, Range, Reference, Statement, lines};
+use crate::syntax::{Marker, Prepared, Range, Reference, Statement, lines};
 use std::collections::{HashMap, HashSet};
 
 /// Reading stops at the first limit that is passed.
@@ -84,6 +84,14 @@ pub(super) fn too_deep(span: Span) -> Box<Diagnostic> {
         message,
         "move the inner states to a diagram of their own",
     )
+}
+
+pub(super) fn drawn_as(marker: Marker) -> ShapeKind {
+    match marker {
+        Marker::Choice => ShapeKind::Choice,
+        Marker::Fork => ShapeKind::Fork,
+        Marker::Join => ShapeKind::Join,
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -172,7 +180,7 @@ impl<'a> Builder<'a> {
                 let shape = self.mention(id, Role::Declared)?;
                 let shape = &mut self.drawing.shapes[shape];
                 if shape.mentions.len() == 1 {
-                    shape.kind = kind;
+                    shape.kind = drawn_as(kind);
                 }
             }
             Statement::Note { state, text, .. } => self.note(&state, text)?,

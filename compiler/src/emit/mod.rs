@@ -57,7 +57,7 @@ pub fn module(
         .first()
         .map_or(Span::default(), |node| node.span);
     if context.standalone && chart.settings.with.serde {
-        return Err(standalone::refuse_serde(whole).into());
+        return Err(standalone::refuse_serde(chart.settings.serde_at.unwrap_or(whole)).into());
     }
     let moves = interpret::moves(Interpreter::new(chart, program)).map_err(|_| {
         let message = "`State::next` would need more than 2 million entries";

@@ -5,8 +5,7 @@ use nom::error::{ErrorKind, ParseError};
 use nom::{Err, IResult, Parser};
 
 use super::{Phrase, Read};
-use crate::diagnostic::{Diagnostic, meaning};
-use crate::report::quoted;
+use crate::diagnostic::{Diagnostic, meaning, quoted};
 use crate::span::{Span, Text};
 
 /// `None` where an alternative does not apply; a failure always has a diagnostic.

@@ -10,9 +10,8 @@ use super::reader::{Parsed, Reader, after_word, fail, sign};
 use super::{
     Action, Guard, Label, Length, Phrase, Position, Read, Share, Term, Timer, Trigger, duration,
 };
-use crate::diagnostic::{Edit, meaning};
+use crate::diagnostic::{Edit, meaning, quoted};
 use crate::names;
-use crate::report::quoted;
 use crate::span::{Span, Text};
 
 /// What may stand between the letters of an event or an action.

@@ -11,6 +11,8 @@ pub struct Settings {
     /// Paths that `derive Event:` lists, each once.
     pub event_derives: Vec<String>,
     pub with: With,
+    /// The word `serde`, if a `with` line has it.
+    pub serde_at: Option<Span>,
     pub capacity: Capacity,
     /// A state's id in an older diagram, and its id now.
     pub renamed: Vec<(String, String)>,

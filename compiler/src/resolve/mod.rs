@@ -10,17 +10,17 @@ mod sketch;
 
 pub use settings::SETTINGS;
 
+use crate::check;
 use crate::diagnostic::Diagnostic;
 use crate::drawing::Drawing;
 use crate::model::{Chart, With};
 use crate::report::Report;
-use crate::{check, names};
 
 /// What is known of a machine from outside its diagram.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context<'a> {
-    /// Used unless the diagram has a `name` setting. Any text will do.
-    pub default_name: &'a str,
+    /// The module's name. The file settles it, since its diagrams may want the same one.
+    pub name: &'a str,
     pub uml: bool,
     pub with: With,
 }
@@ -29,8 +29,6 @@ pub struct Context<'a> {
 pub struct Resolved {
     /// `None` after an error.
     pub chart: Option<Chart>,
-    /// The module's name.
-    pub name: String,
     /// The warnings that `allow` names. They are still among the diagnostics.
     pub allowed: Vec<String>,
 }
@@ -43,15 +41,9 @@ pub fn chart(
 ) -> Resolved {
     let mut report = Report::default();
     let declared = settings::read(drawing, context, &mut report);
-    let name = names::module(
-        declared
-            .name
-            .as_ref()
-            .map_or(context.default_name, |name| &name.value),
-    );
     let chart = sketch::of(drawing, &declared, &mut report).map(|sketch| {
         let mut chart = build::chart(&sketch, &declared, &mut report);
-        chart.name.clone_from(&name);
+        context.name.clone_into(&mut chart.name);
         check::design(drawing, &chart, diagnostics, &mut report);
         chart
     });
@@ -59,7 +51,6 @@ pub fn chart(
     diagnostics.append(&mut report.found);
     Resolved {
         chart: chart.filter(|_| !report.failed),
-        name,
         allowed: declared.allowed,
     }
 }

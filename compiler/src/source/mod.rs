@@ -1,11 +1,14 @@
-//! A file as text: its encoding, its lines, and the diagrams in it.
+//! A file as text: its encoding, its lines, the diagrams in it, and diagnostics drawn on it.
 
 mod decode;
 mod diagrams;
 mod edit;
 mod markdown;
+mod render;
+mod snippet;
 
 pub(crate) use diagrams::{Diagram, diagrams};
+pub use render::render;
 
 use crate::diagnostic::Diagnostic;
 use crate::span::Span;

@@ -3,7 +3,7 @@
 use super::mapped::Mapped;
 use super::prepare::ignored_setting;
 use super::{Range, is_space, lines, trim};
-use crate::diagnostic::{Diagnostic, Edit, picture};
+use crate::diagnostic::{Diagnostic, Edit, has_room, picture};
 use crate::span::Text;
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ fn read(mapped: &Mapped, body: Range, diagnostics: &mut Vec<Diagnostic>) -> Opti
     for (at, line) in lines(&mapped.text[body.clone()]) {
         let content = trim(&mapped.text, body.start + at..body.start + at + line.len());
         let entry = &mapped.text[content.clone()];
-        if entry.is_empty() || entry.starts_with('#') || !picture::has_room(diagnostics) {
+        if entry.is_empty() || entry.starts_with('#') || !has_room(diagnostics) {
             continue;
         }
         let indent = content.start - body.start - at;

@@ -1,17 +1,16 @@
 //! Mermaid's lexer looks along the whole line before most tokens. Here each line is searched once.
 
-use super::{Range, is_blank, is_space, is_word, line_end};
-use crate::drawing::ShapeKind;
+use super::{Marker, Range, is_blank, is_space, is_word, line_end};
 
 /// In the order in which Mermaid tries them, as are the markers.
 const DIRECTIONS: [&str; 4] = ["tb", "bt", "rl", "lr"];
-const MARKERS: [(&str, ShapeKind); 6] = [
-    ("<<fork>>", ShapeKind::Fork),
-    ("<<join>>", ShapeKind::Join),
-    ("<<choice>>", ShapeKind::Choice),
-    ("[[fork]]", ShapeKind::Fork),
-    ("[[join]]", ShapeKind::Join),
-    ("[[choice]]", ShapeKind::Choice),
+const MARKERS: [(&str, Marker); 6] = [
+    ("<<fork>>", Marker::Fork),
+    ("<<join>>", Marker::Join),
+    ("<<choice>>", Marker::Choice),
+    ("[[fork]]", Marker::Fork),
+    ("[[join]]", Marker::Join),
+    ("[[choice]]", Marker::Choice),
 ];
 
 pub(super) struct Lookahead {
@@ -68,7 +67,7 @@ impl Lookahead {
     }
 
     /// A marker such as `<<choice>>` later on this line.
-    pub fn marker(&mut self, at: usize) -> Option<(Range, ShapeKind)> {
+    pub fn marker(&mut self, at: usize) -> Option<(Range, Marker)> {
         self.visit(at);
         let (from, line) = (self.line.start, self.line.start..self.line.end - 1);
         let last = |(marker, _)| self.lower[line.clone()].rfind::<&str>(marker);

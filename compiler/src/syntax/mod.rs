@@ -21,8 +21,6 @@ pub(crate) use mapped::Excerpt;
 pub(crate) use parser::Parser;
 pub(crate) use prepare::{Prepared, is_setting, prepare};
 
-use crate::drawing::ShapeKind;
-
 pub(crate) type Range = std::ops::Range<usize>;
 
 /// A state as a statement names it.
@@ -31,6 +29,13 @@ pub(crate) struct Reference {
     pub id: Range,
     /// It is `[*]`.
     pub terminal: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Marker {
+    Choice,
+    Fork,
+    Join,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +60,7 @@ pub(crate) enum Statement {
     /// `state A <<choice>>`.
     Marker {
         id: Range,
-        kind: ShapeKind,
+        kind: Marker,
         whole: Range,
     },
     Note {

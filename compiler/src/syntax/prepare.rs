@@ -3,7 +3,7 @@
 use super::mapped::{Excerpt, Mapped};
 use super::token::{consumed, spaces, word};
 use super::{Range, entity, front_matter, is_space, is_word, lines, trim};
-use crate::diagnostic::{Diagnostic, Edit, picture};
+use crate::diagnostic::{Diagnostic, Edit, has_room, picture};
 use crate::span::{Span, Text};
 use nom::Parser;
 use nom::bytes::complete::{tag, tag_no_case};
@@ -133,7 +133,7 @@ fn remove_directives(mapped: &mut Mapped, diagnostics: &mut Vec<Diagnostic>) {
             let warning = picture::SWALLOWED_LINE.at(opening, message);
             diagnostics.push(warning.help("close it with `}%%`"));
         }
-        if name == "mmd2rs" && picture::has_room(diagnostics) {
+        if name == "mmd2rs" && has_room(diagnostics) {
             diagnostics.push(ignored_setting(opening, "in a directive"));
         }
         found.push(start..from);
@@ -142,7 +142,7 @@ fn remove_directives(mapped: &mut Mapped, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 pub(super) fn ignored_setting(span: Span, place: &str) -> Diagnostic {
-    picture::MISPLACED_SETTING
+    picture::IGNORED_SETTING
         .at(span, format!("a setting {place} has no effect"))
         .help("a setting is a comment on a line of its own, such as `%% mmd2rs: uml`")
 }
@@ -183,8 +183,7 @@ fn take_comments(mapped: &mut Mapped, diagnostics: &mut Vec<Diagnostic>) -> Vec<
         if content.len() > 2 && content.starts_with("%%") && !content.starts_with("%%{") {
             if let Some(mark) = setting_mark(content) {
                 settings.push(mapped.verbatim(end - content.len() + mark..end));
-            } else if let Some(name) = bare_name(content).filter(|_| picture::has_room(diagnostics))
-            {
+            } else if let Some(name) = bare_name(content).filter(|_| has_room(diagnostics)) {
                 let start = end - content.len();
                 let colon = Edit::new(mapped.span(start + name..start + name), ":");
                 let warning = ignored_setting(mapped.span(start..end), "without its colon");
@@ -194,8 +193,7 @@ fn take_comments(mapped: &mut Mapped, diagnostics: &mut Vec<Diagnostic>) -> Vec<
                 Some(last) if last.end == blank_from => last.end = next,
                 _ => comments.push(blank_from..next),
             }
-        } else if let Some(mark) = trailing_setting(line).filter(|_| picture::has_room(diagnostics))
-        {
+        } else if let Some(mark) = trailing_setting(line).filter(|_| has_room(diagnostics)) {
             let gap = at + line[..mark].trim_end().len()..at + mark;
             diagnostics.push(
                 ignored_setting(mapped.span(at + mark..end), "at the end of another line").suggest(

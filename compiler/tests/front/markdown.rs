@@ -54,7 +54,7 @@ fn a_derived_name_gives_way() {
     ];
     let found = read("m.md", text.concat());
     assert_eq!(names(&found), ["door_3", "door_4", "door", "door_2"]);
-    assert_eq!(codes(&found), ["machine-renamed"; 2]);
+    assert_eq!(codes(&found), ["renamed-machine"; 2]);
 }
 
 #[test]

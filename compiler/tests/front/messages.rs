@@ -119,7 +119,7 @@ const BODIES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "misplaced-setting",
+        "ignored-setting",
         &[
             "A --> B %% mmd2rs: uml",
             "%%{mmd2rs: {}}%%",
@@ -144,7 +144,7 @@ const FILES: &[(&str, &str, &[u8])] = &[
     ("no-diagram", "m.mmd", b"flowchart LR\nA --> B\n"),
     ("no-diagram", "m.md", b"# Door\n\n```mermaid\npie\n```\n"),
     ("no-diagram", "m.md", b"```text\nstateDiagram-v2\nA\n```\n"),
-    ("machine-renamed", "m.md", b"# Door\n```mermaid\nstateDiagram-v2\n```\n```mermaid\nstateDiagram-v2\n```\n"),
+    ("renamed-machine", "m.md", b"# Door\n```mermaid\nstateDiagram-v2\n```\n```mermaid\nstateDiagram-v2\n```\n"),
     ("duplicate-machine", "m.md",
         b"```mermaid\nstateDiagram-v2\n%% mmd2rs: name a\n```\n```mermaid\nstateDiagram-v2\n%% mmd2rs: name a\n```\n"),
 ];

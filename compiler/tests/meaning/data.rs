@@ -97,11 +97,10 @@ fn a_payloads_lifetimes_become_the_events() {
 #[test]
 fn settings_reach_the_chart() {
     let chart = chart(
-        "% name My Player ;; % use glam::{self, Vec2 as V}; ;; % use glam::Vec2 as V ;; % derive Event: Clone, serde::Serialize, Clone ;; \
+        "% use glam::{self, Vec2 as V}; ;; % use glam::Vec2 as V ;; % derive Event: Clone, serde::Serialize, Clone ;; \
         % with serde, async ;; % capacity stack 2, raised 1024 ;; % renamed Walk -> A ;; % never in(A) && in(B) ;; A --> B",
     );
     let settings = &chart.settings;
-    assert_eq!(chart.name, "my_player");
     assert_eq!(settings.uses, ["glam", "glam::Vec2 as V"]);
     assert_eq!(settings.event_derives, ["Clone", "serde::Serialize"]);
     assert!(

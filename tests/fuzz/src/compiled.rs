@@ -1,7 +1,7 @@
 //! What must hold of every compilation, whatever the input.
 
 use mmd2rs_compiler::diagnostic::{Diagnostic, printable};
-use mmd2rs_compiler::source::Source;
+use mmd2rs_compiler::source::{Source, render};
 use mmd2rs_compiler::{Options, Severity, compile};
 
 /// Compiles a file to Rust, and draws and applies what is said of it. Says whether it was accepted.
@@ -38,7 +38,7 @@ pub fn check_diagnostic(source: &Source, diagnostic: &Diagnostic) {
     for span in (places.map(|place| place.span)).chain(edits.map(|edit| edit.span)) {
         assert!(source.text().get(span.range()).is_some(), "{diagnostic:?}");
     }
-    let drawn = mmd2rs_compiler::diagnostic::render(source, diagnostic, false);
+    let drawn = render(source, diagnostic, false);
     assert!(
         drawn.split('\n').all(|line| printable(line) == line),
         "{drawn:?}"

@@ -7,7 +7,8 @@ use crate::simulator::words::{self, bare};
 use crate::verify::{self, Finding, KINDS, Report, Rules};
 use clap::ValueHint;
 use clap::builder::PossibleValuesParser;
-use mmd2rs_compiler::diagnostic::{Check, Severity, printable, render};
+use mmd2rs_compiler::diagnostic::{Check, Severity, printable};
+use mmd2rs_compiler::source::render;
 use serde::Serialize;
 use std::path::PathBuf;
 

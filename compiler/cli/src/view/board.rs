@@ -3,10 +3,10 @@
 use super::Picture;
 use crate::simulator::Model;
 use crate::simulator::words::{self, bare};
-use mmd2rs_compiler::diagnostic::{printable, render};
+use mmd2rs_compiler::diagnostic::printable;
 use mmd2rs_compiler::drawing::{Drawing, Edge, ShapeKind};
 use mmd2rs_compiler::model::{self, ArrowId, Chart, MethodKind, NodeId, Trigger};
-use mmd2rs_compiler::source::Source;
+use mmd2rs_compiler::source::{Source, render};
 use mmd2rs_compiler::{Diagnostic, Severity};
 use serde::Serialize;
 use serde_json::{Value, json};

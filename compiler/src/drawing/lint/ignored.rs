@@ -1,8 +1,8 @@
 //! Text that Mermaid accepts and then draws nothing from.
 
 use super::Linter;
-use crate::diagnostic::{Diagnostic, picture};
-use crate::drawing::build::Builder;
+use crate::diagnostic::{Diagnostic, has_room, picture};
+use crate::drawing::build::{Builder, drawn_as};
 use crate::drawing::{Shape, ShapeKind};
 use crate::syntax::{Range, Statement, is_space, trim};
 
@@ -42,7 +42,7 @@ impl Linter<'_> {
             ),
             Statement::Marker { id, kind, whole } => {
                 let shape = &builder.drawing.shapes[builder.ids[self.raw(id)]];
-                self.late_marker(shape, *kind, whole)
+                self.late_marker(shape, drawn_as(*kind), whole)
             }
             Statement::Idle { words, whole }
                 if self
@@ -149,7 +149,7 @@ impl Linter<'_> {
             let name = self.raw(&id);
             let meant = builder.areas[area as usize].scope.owner();
             let effect = match builder.ids.get(name) {
-                _ if !picture::has_room(self.found) => return,
+                _ if !has_room(self.found) => return,
                 None => "is not drawn",
                 Some(&shape)
                     if meant.is_none_or(|meant| {

@@ -7,7 +7,7 @@ mod stray;
 mod text;
 
 use super::build::Builder;
-use crate::diagnostic::{Diagnostic, picture};
+use crate::diagnostic::{Diagnostic, has_room};
 use crate::span::Span;
 use crate::syntax::{Prepared, Range, Statement};
 
@@ -37,7 +37,7 @@ impl<'a> Linter<'a> {
     }
 
     pub fn statement(&mut self, statement: &Statement, builder: &Builder) {
-        if picture::has_room(self.found) {
+        if has_room(self.found) {
             self.gather_line(statement);
             self.texts(statement);
             self.ignored(statement, builder);
@@ -61,7 +61,7 @@ impl<'a> Linter<'a> {
     }
 
     fn push(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
-        if picture::has_room(self.found) {
+        if has_room(self.found) {
             self.found.extend(found);
         }
     }

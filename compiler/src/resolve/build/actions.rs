@@ -3,13 +3,12 @@
 use super::Builder;
 use super::payloads::Payload;
 use super::typing::{Scope, Value, fits};
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::label::{self, Call, Phrase, Term, TermKind};
 use crate::model::{
     Action, Argument, Expr, IntType, Method, MethodId, MethodKind, Parameter, Scalar, Type,
 };
 use crate::names::{self, Namespace};
-use crate::report::quoted;
 
 /// Where a list of actions stands.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::Builder;
 use super::payloads::Payload;
-use crate::diagnostic::{Edit, meaning};
+use crate::diagnostic::{Edit, meaning, quoted};
 use crate::label::Share;
 use crate::model::{
     ArrowId, Branch, Decision, Expr, Method, MethodId, MethodKind, NodeId, Pick, Source, Trigger,
     Variant,
 };
 use crate::names::{self, Namespace};
-use crate::report::quoted;
 use crate::resolve::sketch::Link;
 
 type Links<'l> = [&'l Link<'l>];

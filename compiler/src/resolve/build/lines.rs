@@ -7,10 +7,9 @@ use super::Builder;
 use super::actions::Site;
 use super::payloads::Payload;
 use super::typing::Scope;
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::label::{Label, Line, Moment, Phrase, Trigger};
 use crate::model::{Deferral, Field, Never, NodeId};
-use crate::report::quoted;
 use crate::span::Span;
 
 impl Builder<'_> {

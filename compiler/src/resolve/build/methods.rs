@@ -1,10 +1,10 @@
 //! Names the questions and hooks, which yield to the methods that the diagram names.
 
 use super::Builder;
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::model::{Chart, Decision, MachineHooks, MethodKind, NodeKind, Pick, StateHooks};
 use crate::names::{self, GENERATED_TYPES, Namespace};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Span;
 
 /// `owner` is the place that gives rise to the name, if one does.

@@ -2,11 +2,10 @@
 
 use super::Builder;
 use super::payloads::Payload;
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::label::{Call, Phrase, Term, TermKind};
 use crate::model::{Comparison, Expr, Field, IntType, MethodKind, NodeId, Operator, Scalar};
 use crate::names;
-use crate::report::quoted;
 use crate::span::Span;
 
 /// What an expression may refer to.

@@ -1,12 +1,12 @@
 //! `event` and `var`.
 
 use super::{Declared, halves, invalid, list, part, repeated, rust, uml_line};
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::drawing::Drawing;
 use crate::label::{self, Read};
 use crate::model::{Field, Scalar, Var, VarId};
 use crate::names;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Text;
 
 fn member(name: &Text) -> Read<String> {

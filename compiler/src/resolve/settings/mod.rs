@@ -6,12 +6,12 @@ mod rust;
 use std::collections::HashMap;
 
 use super::Context;
-use crate::diagnostic::{Check, Diagnostic, Edit, Severity, meaning, picture};
+use crate::diagnostic::{Check, Diagnostic, Edit, Severity, meaning, picture, quoted};
 use crate::drawing::Drawing;
 use crate::label::{self, Read, Term};
 use crate::limits;
 use crate::model::{Asyncness, Field, Settings, Var, VarId, With};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::{Span, Text};
 
 /// Each setting with an example of it.
@@ -68,7 +68,7 @@ impl With {
 pub(super) struct Declared {
     /// Without `renamed` and `never`, which name states.
     pub settings: Settings,
-    pub name: Option<Text>,
+    name: Option<Span>,
     pub allowed: Vec<String>,
     pub events: Vec<(Text, Vec<Field>)>,
     pub vars: Vec<Var>,
@@ -200,10 +200,11 @@ impl Declared {
             (name, true) => {
                 return Err(invalid(word.span, format!("`{name}` needs a value")).into());
             }
-            ("name", _) => match &self.name {
-                Some(first) => return Err(repeated(rest.span, first.span, "the machine's name")),
-                None => self.name = Some(rest.clone()),
-            },
+            ("name", _) => {
+                if let Some(first) = self.name.replace(rest.span) {
+                    return Err(repeated(rest.span, first, "the machine's name"));
+                }
+            }
             ("use", _) => self.import(rest)?,
             ("event", _) => self.event(rest)?,
             ("var", _) => self.var(rest)?,
@@ -232,6 +233,7 @@ impl Declared {
 
     fn with(&mut self, option: &Text, report: &mut Report) {
         match self.settings.with.enable(&option.value) {
+            Ok(()) if option.value == "serde" => self.settings.serde_at = Some(option.span),
             Ok(()) => {}
             Err(message) if OPTIONS.contains(&option.value.as_str()) => report.add(
                 invalid(option.span, message)

@@ -7,11 +7,11 @@ use quote::ToTokens;
 use syn::UseTree;
 
 use super::{Declared, halves, invalid, list, repeated};
-use crate::diagnostic::{Edit, picture};
+use crate::diagnostic::{Edit, picture, quoted};
 use crate::label::Read;
 use crate::model::{IntType, Scalar, Type};
 use crate::names::GENERATED_TYPES;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::{Span, Text};
 
 /// syn recurses on each of these, so their number bounds its depth.

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::{AreaId, Kind, Link, Origin, Sketch, TOP, Vertex, VertexId};
-use crate::diagnostic::{Edit, meaning};
+use crate::diagnostic::{Edit, meaning, quoted};
 use crate::label::{Guard, Label};
 use crate::names;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::span::Span;
 
 impl Sketch<'_> {

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Cue, Event, EventId, Kind, Link, Sketch, VertexId, too_large};
-use crate::diagnostic::{Edit, meaning};
+use crate::diagnostic::{Edit, meaning, quoted};
 use crate::drawing::ShapeKind;
 use crate::label::{Action, Label, Length, Line, Timer, Trigger};
 use crate::limits;
 use crate::names::{self, Namespace};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::resolve::settings::Declared;
 use crate::span::Span;
 

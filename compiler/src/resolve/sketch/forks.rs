@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use super::{Area, AreaId, Kind, Sketch, Vertex, VertexId, too_large};
+use crate::diagnostic::quoted;
 use crate::limits;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 /// How often, on average, the search for branches may look at each shape and arrow.
 const VISITS: usize = 64;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{AreaId, Cue, Kind, Origin, Sketch, VertexId};
+use crate::diagnostic::quoted;
 use crate::graph;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 impl Sketch<'_> {
     pub(super) fn resolve_joins(&mut self, report: &mut Report) {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Cue, Kind, Link, Sketch, VertexId};
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::label::Trigger;
 use crate::names;
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 impl Sketch<'_> {
     pub(super) fn ask_where_ambiguous(&mut self, report: &mut Report) {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Area, Cue, Kind, Link, Origin, Sketch, TOP, Vertex, VertexId};
+use crate::diagnostic::quoted;
 use crate::drawing::{Drawing, Scope, Shape, ShapeKind};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 use crate::resolve::settings::uml_line;
 
 const AS_STATE: &str = "read as a simple state";

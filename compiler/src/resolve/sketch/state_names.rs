@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Kind, Sketch};
-use crate::diagnostic::meaning;
+use crate::diagnostic::{meaning, quoted};
 use crate::names::{self, Namespace};
-use crate::report::{Report, quoted};
+use crate::report::Report;
 
 impl Sketch<'_> {
     pub(super) fn name_states(&mut self, report: &mut Report) {

@@ -1,7 +1,7 @@
 //! The few lines that one diagnostic shows: printable, and cut down where they are very long.
 
-use super::printable;
-use crate::source::{Position, Source};
+use super::{Position, Source};
+use crate::diagnostic::printable;
 use crate::span::Span;
 use codespan_reporting::files::{Error, Files, Location};
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 //! Draws a diagnostic. Whatever comes from the user passes through [`printable`].
 
+use super::Source;
 use super::snippet::Snippet;
-use super::{Diagnostic, Edit, Fix, Severity};
-use crate::source::Source;
+use crate::diagnostic::{Diagnostic, Edit, Fix, Severity, printable};
 use crate::span::Span;
 use codespan_reporting::diagnostic as drawn;
 use codespan_reporting::term::{self, termcolor};
@@ -11,22 +11,6 @@ use codespan_reporting::term::{self, termcolor};
 const SHOWN: usize = 8;
 /// In characters. A message may quote a label of 4 KiB.
 const LINE: usize = 400;
-
-/// `text` as one line that can neither steer a terminal nor reorder what is around it.
-pub fn printable(text: &str) -> String {
-    let visible = |c: char| match c {
-        '\t' => c,
-        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\x7f'..='\u{9f}'
-        | '\u{61c}'
-        | '\u{200e}'
-        | '\u{200f}'
-        | '\u{2028}'..='\u{202e}'
-        | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(visible).collect()
-}
 
 fn line(text: &str) -> String {
     match text.char_indices().nth(LINE) {
