@@ -20,7 +20,11 @@ use mmd2rs_compiler::{Options, Stage, compile, drawing, resolve};
 fn resolve(text: &str) -> Option<(Option<Chart>, Vec<Diagnostic>)> {
     let drawing = drawing::read(text, &mut Vec::new())?;
     let mut found = Vec::new();
-    let chart = resolve::chart(&drawing, &resolve::Context::default(), &mut found).chart;
+    let context = resolve::Context {
+        name: "m",
+        ..Default::default()
+    };
+    let chart = resolve::chart(&drawing, &context, &mut found).chart;
     let failed = found.iter().any(|it| it.severity() == Severity::Error);
     assert_eq!(chart.is_none(), failed, "{text}");
     if let Some(Err(broken)) = chart.as_ref().map(invariants::validate) {
