@@ -25,7 +25,7 @@ pub struct Compilation {
 }
 
 /// What came of one diagram.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Machine {
     name: String,
     /// Its `name` setting, or else its header.

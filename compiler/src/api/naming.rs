@@ -43,7 +43,7 @@ pub(super) fn name(all: Vec<Diagram>, only: Option<&str>) -> Result<Vec<Named>, 
             let suffix = suffixes.entry(wanted.clone()).or_insert(1);
             while owners.contains_key(&named.name) {
                 *suffix += 1;
-                named.name = format!("{}_{suffix}", wanted.trim_start_matches("r#"));
+                named.name = format!("{}_{suffix}", names::bare(&wanted));
             }
             owners.insert(named.name.clone(), named.at);
             let message = format!(

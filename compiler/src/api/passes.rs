@@ -14,7 +14,9 @@ pub(super) fn run(source: &Source, named: Named, options: &Options) -> Machine {
         extent: named.diagram.excerpt.span(),
         text: named.diagram.text(source),
         diagnostics: named.clash.into_iter().collect(),
-        ..Machine::default()
+        drawing: None,
+        chart: None,
+        code: None,
     };
     let excerpt = &named.diagram.excerpt;
     machine.drawing = drawing::read_excerpt(source.text(), excerpt, &mut machine.diagnostics);

@@ -184,6 +184,14 @@ impl Emitter<'_> {
         quote!(#local fn #name(&#mutable self #(, #parameters)*) #returns)
     }
 
+    /// `name(receiver, ..)`, by which a wrapper passes the call on.
+    pub(super) fn forward(&self, signature: &Signature, receiver: &TokenStream) -> TokenStream {
+        let name = &signature.name;
+        let arguments = signature.parameters.iter().map(|(name, _)| name);
+        let wait = self.dot_await(signature.named && self.with.asyncness == Asyncness::Local);
+        quote!(#name(#receiver #(, #arguments)*) #wait)
+    }
+
     fn draws(&self) -> bool {
         self.chart.nodes.iter().any(|node| match &node.kind {
             NodeKind::Choice(Decision::Guards(branches)) => branches

@@ -179,15 +179,12 @@ impl<'a> Behaviors<'a> {
         let (with, mut object_calls) = (emitter.with, self.object_calls());
         let methods = emitter.signatures().into_iter().map(|signature| {
             let (declared, name) = (emitter.declare(&signature), &signature.name);
-            let arguments = signature.parameters.iter().map(|(name, _)| name);
-            let wait = emitter.dot_await(signature.named && with.asyncness == Asyncness::Local);
+            let call = emitter.forward(&signature, &quote!(self.context));
             let gives = signature.returns.is_some()
                 || signature.named && (with.fallible || with.asyncness == Asyncness::Send);
             let end = if_so(!gives, quote!(;));
             let [before, after] = object_calls.remove(&*name.to_string()).unwrap_or_default();
-            quote! {
-                #declared { #before #context::#name(self.context #(, #arguments)*) #wait #end #after }
-            }
+            quote!(#declared { #before #context::#call #end #after })
         });
         let error = if_so(with.fallible, quote!(type Error = #context::Error;));
         let send = if_so(

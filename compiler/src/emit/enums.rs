@@ -100,7 +100,7 @@ pub(super) fn plain_enum(
     let texts: Vec<_> = variants.iter().map(|variant| variant.text).collect();
     let docs = variants.iter().map(|variant| text::docs(&variant.docs));
     let (named, listing) = (lints::named(), lints::listing());
-    let parsed = result(quote!(Self), quote!(mmd2rs_runtime::UnknownName));
+    let parsed = result(quote!(Self), quote!(UnknownName));
 
     let table = ident(&format!(
         "MACHINE_{}_NAMES",
@@ -131,7 +131,7 @@ pub(super) fn plain_enum(
         }
 
         impl ::core::str::FromStr for #name {
-            type Err = mmd2rs_runtime::UnknownName;
+            type Err = UnknownName;
             fn from_str(text: &str) -> #parsed {
                 mmd2rs_runtime::support::parse(text, &#table, &Self::ALL, #noun)
             }

@@ -6,6 +6,7 @@ use quote::quote;
 use super::expression::Scope;
 use super::tokens::{duration, ident, if_so, index, option, result};
 use super::{Emitter, lints, text};
+use crate::names::bare;
 use crate::program::Lanes;
 
 impl Emitter<'_> {
@@ -23,7 +24,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn machine(&self) -> TokenStream {
-        let name = text::code(self.chart.name.trim_start_matches("r#"));
+        let name = text::code(bare(&self.chart.name));
         let docs = text::docs(&format!(
             "The state machine {name}.\n\n\
              It holds only its own state. Each call borrows the caller's [`Actions`].\n\n{}",

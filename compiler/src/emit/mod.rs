@@ -114,10 +114,15 @@ impl Emitter<'_> {
             self.runtime_traits(),
         ];
         items.extend(self.typestate(whole)?);
-        items.push(self.storage());
-        items.extend(self.procedures());
-        items.extend([self.look_up(), self.table(), self.routes(), self.search()]);
-        items.push(self.saved());
+        items.extend([
+            self.storage(),
+            self.procedures(),
+            self.look_up(),
+            self.table(),
+            self.routes(),
+            self.search(),
+            self.saved(),
+        ]);
         Ok(items)
     }
 
@@ -131,7 +136,7 @@ impl Emitter<'_> {
         quote! {
             #(#[allow(unused_imports, clippy::wildcard_imports)] use #uses;)*
             #[allow(unused_imports)]
-            pub use mmd2rs_runtime::{Fault, InvalidStates, Outcome, Transition, TryError};
+            pub use mmd2rs_runtime::{Fault, InvalidStates, Outcome, Transition, TryError, UnknownName};
         }
     }
 

@@ -25,7 +25,7 @@ impl Emitter<'_> {
         if_so(named && self.with.fallible, quote!(?))
     }
 
-    pub(super) fn procedures(&self) -> Vec<TokenStream> {
+    pub(super) fn procedures(&self) -> TokenStream {
         let calls = self.program.calls;
         let is_needed = |id: ProcedureId| {
             // `can` reads the table where there is one.
@@ -37,7 +37,7 @@ impl Emitter<'_> {
         let methods = ids.filter(|&id| is_needed(id)).map(|id| self.procedure(id));
         let (lints, signatures, set_timer) =
             (lints::procedures(), lints::signatures(), self.set_timer());
-        vec![quote!(#lints #signatures impl MachineCore { #(#methods)* #set_timer })]
+        quote!(#lints #signatures impl MachineCore { #(#methods)* #set_timer })
     }
 
     fn set_timer(&self) -> TokenStream {

@@ -11,6 +11,7 @@ use quote::quote;
 use super::Emitter;
 use super::tokens::{if_so, index, number};
 use crate::model::{Arrow, ArrowId, Asyncness};
+use crate::names::bare;
 use crate::outline::words;
 
 /// The hidden hook that is to an internal transition what `on_transition` is to an arrow.
@@ -39,7 +40,7 @@ impl Emitter<'_> {
             return Ok(String::new());
         }
         let (chart, hooks) = (self.chart, &self.chart.hooks);
-        let name = Literal::string(words::bare(&chart.name));
+        let name = Literal::string(bare(&chart.name));
         let fingerprint = self.outline.fingerprint(chart);
         let bound = match self.with.asyncness {
             Asyncness::Send => ": ::core::marker::Send",
@@ -77,11 +78,12 @@ impl Emitter<'_> {
         let mut signatures = self.signatures();
         signatures.retain(|signature| !listed.contains(&*signature.name.to_string()));
         let methods = signatures.iter().map(|signature| {
-            let (declared, name) = (self.declare(signature), &signature.name);
-            let mutable = if_so(signature.mutates, quote!(mut));
-            let arguments = signature.parameters.iter().map(|(name, _)| name);
-            let wait = self.dot_await(signature.named && self.with.asyncness == Asyncness::Local);
-            quote!(#declared { Actions::#name(&#mutable **self #(, #arguments)*) #wait })
+            let (declared, mutable) = (
+                self.declare(signature),
+                if_so(signature.mutates, quote!(mut)),
+            );
+            let call = self.forward(signature, &quote!(&#mutable **self));
+            quote!(#declared { Actions::#call })
         });
         let inner = quote!(<Self as ::core::ops::Deref>::Target);
         let error = if_so(

@@ -8,7 +8,8 @@ use quote::quote;
 use super::lanes::history_field;
 use super::tokens::{ident, if_so, index, number, result};
 use super::{Emitter, lints};
-use crate::model::{Action, Chart, Length, NodeId, RegionId, Trigger};
+use crate::model::{Action, Chart, Length, NodeId, Trigger};
+use crate::names::bare;
 use crate::program::{Clock, Owed, Seat};
 
 /// The runtime's table holds only states, so they are numbered afresh.
@@ -18,11 +19,6 @@ impl Places {
     fn of(&self, state: NodeId) -> Literal {
         index(self.0[&state])
     }
-}
-
-/// A name as it is saved.
-pub(super) fn plain(name: &str) -> &str {
-    name.trim_start_matches("r#")
 }
 
 fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
@@ -66,8 +62,8 @@ fn does(chart: &Chart, state: NodeId, trigger: Trigger) -> String {
         return chart[target].id.clone();
     }
     let names = arrow.actions.iter().map(|action| match action {
-        Action::Call(method, _) => plain(&chart[*method].name),
-        Action::Assign(var, _) => plain(&chart[*var].name),
+        Action::Call(method, _) => bare(&chart[*method].name),
+        Action::Assign(var, _) => bare(&chart[*var].name),
         Action::Raise(event) => &chart[*event].name,
         Action::Push => "push",
         Action::ClearStack => "clear stack",
@@ -234,7 +230,7 @@ impl Emitter<'_> {
             quote!(saved::Region::new(#owner, #seat))
         });
         let vacant = optional(self.variants.has_slots.then(|| index(layout.vacant())));
-        let finals = (chart.states()).filter(|(_, state)| state.final_for == Some(RegionId::TOP));
+        let finals = (chart.states()).filter(|(_, state)| state.finishes_machine());
         let finals = finals.map(|(node, _)| places.of(node));
         let renamed = (chart.settings.renamed.iter()).map(|(old, new)| quote!((#old, #new)));
         let mut repeats = Repeats::default();
@@ -255,7 +251,7 @@ impl Emitter<'_> {
         let deferred = layout.deferred.iter().map(|&event| {
             let (name, fields) = (
                 &chart[event].name,
-                chart[event].fields.iter().map(|field| plain(&field.name)),
+                chart[event].fields.iter().map(|field| bare(&field.name)),
             );
             quote!((#name, &[#(#fields),*]))
         });
@@ -287,11 +283,11 @@ impl Emitter<'_> {
         let mut repeats = Repeats::default();
         let timers = chart.timer_ids().map(|id| {
             let (timer, state) = (&chart[id], chart[id].state);
-            let kind = if timer.repeats { "every" } else { "after" };
+            let kind = timer.word();
             let (name, length) = match timer.length {
                 Length::Fixed(length) => (kind.to_owned(), Some(length)),
                 Length::Computed(method, _) => {
-                    let name = format!("{kind} {}", plain(&chart[method].name));
+                    let name = format!("{kind} {}", bare(&chart[method].name));
                     (repeats.distinct(state, name), None)
                 }
             };
@@ -332,7 +328,7 @@ impl Emitter<'_> {
             quote!(saved::Active { lanes: #lanes, timers: #timers })
         };
         let vars = chart.vars.iter().map(|var| {
-            let (name, field) = (plain(&var.name), ident(&var.name));
+            let (name, field) = (bare(&var.name), ident(&var.name));
             quote!(saved::Var::new(#name, &mut core.vars.#field))
         });
         let memories = layout.memories.iter().map(|(&region, memory)| {

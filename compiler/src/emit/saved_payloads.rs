@@ -4,9 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Emitter;
-use super::saved::plain;
 use super::tokens::{ident, if_so, index, result};
 use crate::model::Event;
+use crate::names::bare;
 
 /// The fields go by number, so that none can hide a parameter.
 fn locals(event: &Event) -> Vec<Ident> {
@@ -38,7 +38,7 @@ fn by_number(subject: &TokenStream, arms: &[TokenStream]) -> TokenStream {
 fn write(event: &Event) -> TokenStream {
     let locals = locals(event);
     let entries = event.fields.iter().zip(&locals).map(|(field, local)| {
-        let name = plain(&field.name);
+        let name = bare(&field.name);
         match field.ty.scalar {
             Some(_) => quote!(fields.serialize_entry(#name, &saved::Scalar::get(#local))?;),
             None => quote!(fields.serialize_entry(#name, #local)?;),
@@ -62,7 +62,7 @@ fn read(event: &Event) -> TokenStream {
         _ => quote!(while let Some(field) = fields.advance()? { #fill }),
     };
     let values = fields().map(|(field, local)| {
-        let name = plain(&field.name);
+        let name = bare(&field.name);
         quote!(fields.require(#name, #local)?)
     });
     let event = variant(event, values);

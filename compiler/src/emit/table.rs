@@ -120,7 +120,7 @@ impl Emitter<'_> {
                 let mut routes = MACHINE_ROUTES;
                 while let [(event, from, to, _), rest @ ..] = routes {
                     next[*event as usize][*from as usize] = *to;
-                outcomes[*event as usize][*from as usize] = Outcome::Transitioned;
+                    outcomes[*event as usize][*from as usize] = Outcome::Transitioned;
                     routes = rest;
                 }
             },

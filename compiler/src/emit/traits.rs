@@ -6,6 +6,7 @@ use quote::quote;
 use super::Emitter;
 use super::tokens::{duration, if_so, option, result};
 use crate::model::Asyncness;
+use crate::names::bare;
 
 impl Emitter<'_> {
     /// A standalone module has no crate in common with a driver, so it goes without.
@@ -41,7 +42,7 @@ impl Emitter<'_> {
         let [started, outcome] =
             [quote!(Self), quote!(Outcome)].map(|value| result(value, quote!(Self::Error)));
         let (name, waits) = (
-            self.chart.name.trim_start_matches("r#"),
+            bare(&self.chart.name),
             if_so(self.is_async(), quote!(async)),
         );
         let (duration, timeout) = (duration(), option(duration()));

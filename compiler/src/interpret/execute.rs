@@ -107,9 +107,8 @@ impl<'a> Run<'a> {
                 return self.block(if holds { then } else { otherwise }, locals);
             }
             Statement::Switch(subject, arms) => {
-                let value = self.subject(subject, arms, locals)?.unwrap_or(u64::MAX);
-                let arm = arms.get(arms.partition_point(|arm| arm.values.end <= value));
-                if let Some(arm) = arm.filter(|arm| arm.values.contains(&value)) {
+                let value = self.subject(subject, arms, locals)?;
+                if let Some(arm) = value.and_then(|value| Arm::covering(arms, value)) {
                     return self.block(&arm.body, locals);
                 }
             }

@@ -42,7 +42,7 @@ pub(super) fn can_loop(chart: &Chart) -> bool {
             _ => continue,
         };
         for source in sources {
-            if arrow.targets.is_empty() && arrow.trigger == Trigger::Always {
+            if arrow.is_internal() && arrow.trigger == Trigger::Always {
                 graph[source].push(source);
             }
             graph[source].extend(path::arrow_vertices(chart, arrow));

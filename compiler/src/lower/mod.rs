@@ -60,7 +60,7 @@ struct Lowering<'a> {
     layout: Layout,
     pauses: BTreeSet<NodeId>,
     registry: Registry,
-    /// The arrows of states and of `[any]`. Those of one source are in the order in which they are tried.
+    /// [`Chart::ranked_arrows`], by trigger.
     arrows: BTreeMap<Trigger, Vec<ArrowId>>,
     /// The arrows that are data, and so not in `arrows`.
     routes: Vec<Route>,
@@ -81,8 +81,7 @@ impl<'a> Lowering<'a> {
         let layout = Layout::new(chart, &pauses);
 
         let mut arrows = BTreeMap::<_, Vec<_>>::new();
-        let of_states = chart.states().flat_map(|(_, state)| &state.arrows);
-        for &arrow in of_states.chain(chart.regions.iter().flat_map(|region| &region.any)) {
+        for arrow in chart.ranked_arrows() {
             arrows.entry(chart[arrow].trigger).or_default().push(arrow);
         }
         let routes = routes::extract(chart, &layout, &mut arrows);
@@ -93,8 +92,7 @@ impl<'a> Lowering<'a> {
             }
         }
 
-        let finals =
-            || (chart.states()).filter(|(_, state)| state.final_for == Some(RegionId::TOP));
+        let finals = || (chart.states()).filter(|(_, state)| state.finishes_machine());
         let finished = finals().map(|(node, _)| layout.node(node).is_in(Lanes::Active));
         let guards_finish = finals().any(|(node, state)| {
             chart.parent(node).is_some()

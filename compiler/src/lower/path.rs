@@ -34,7 +34,7 @@ pub(super) fn pops(chart: &Chart, arrow: &Arrow) -> bool {
 /// The region whose active child the arrow exits: the innermost that holds both its ends. So every
 /// arrow is external. `None` for an internal transition.
 pub(super) fn domain(chart: &Chart, arrow: &Arrow) -> Option<RegionId> {
-    if arrow.targets.is_empty() {
+    if arrow.is_internal() {
         return None;
     }
     let home = match arrow.source {

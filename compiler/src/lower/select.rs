@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
         occasion: impl Fn(ArrowId) -> Occasion<'o>,
     ) -> Block {
         let mut take = |this: &mut Self, arrow: ArrowId| {
-            let (occasion, is_internal) = (occasion(arrow), this.chart[arrow].targets.is_empty());
+            let (occasion, is_internal) = (occasion(arrow), this.chart[arrow].is_internal());
             let moves = this.phases(arrow).concat();
             let mut block = this.refuse_overflow(arrow, &occasion);
             block.extend(this.step(&occasion, moves, stepped(is_internal)));
@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
             chosen
                 .iter()
                 .flatten()
-                .any(|&id| self.chart[id].targets.is_empty() == internal)
+                .any(|&id| self.chart[id].is_internal() == internal)
         };
         let tally = if has(true) && has(false) {
             vec![Statement::If(

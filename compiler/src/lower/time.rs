@@ -73,8 +73,7 @@ impl Lowering<'_> {
         );
         // Leaving the state stops the timer, but not before a `push` has saved it.
         let mut arrows = self.arrows.get(&Trigger::Timer(id)).into_iter().flatten();
-        let outlives =
-            self.layout.stack_capacity > 0 || arrows.any(|&id| chart[id].targets.is_empty());
+        let outlives = self.layout.stack_capacity > 0 || arrows.any(|&id| chart[id].is_internal());
         let occasion = Occasion {
             payload: &[],
             waste: self.atomic([spend.clone(), renew.clone()].concat()),

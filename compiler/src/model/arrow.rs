@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Action, Argument, CompletionId, EventId, Expr, MethodId, NodeId, RegionId, TimerId};
+use super::{
+    Action, Argument, ArrowId, Chart, CompletionId, EventId, Expr, MethodId, NodeId, RegionId,
+    TimerId,
+};
 use crate::span::Span;
 
 /// An arrow or an internal transition. A label with several events gives one for each.
@@ -29,6 +32,20 @@ impl Arrow {
     /// Whether the diagram has it, as an arrow or as a line on a state.
     pub fn is_written(&self) -> bool {
         self.drawn.is_some() || self.is_internal()
+    }
+}
+
+impl Chart {
+    /// Whether the arrow leads out of a choice.
+    pub fn is_branch(&self, arrow: &Arrow) -> bool {
+        matches!(arrow.source, Source::Node(node) if self[node].state().is_none())
+    }
+
+    /// The arrows of states and of `[any]`. Those of one source are in the order in which they are tried.
+    pub fn ranked_arrows(&self) -> impl Iterator<Item = ArrowId> {
+        let of_states = self.states().flat_map(|(_, state)| &state.arrows);
+        let of_any = self.regions.iter().flat_map(|region| &region.any);
+        of_states.chain(of_any).copied()
     }
 }
 
@@ -69,6 +86,13 @@ pub struct Timer {
     /// `every`: its arrows are internal.
     pub repeats: bool,
     pub span: Span,
+}
+
+impl Timer {
+    /// How its label begins.
+    pub fn word(&self) -> &'static str {
+        if self.repeats { "every" } else { "after" }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,6 +22,13 @@ pub struct Field {
     pub ty: Type,
 }
 
+impl Field {
+    /// Using it leaves it whole, whatever the user's types are.
+    pub fn is_copied(&self) -> bool {
+        self.ty.scalar.is_some() || self.ty.shared_reference
+    }
+}
+
 /// A Rust type. Both spellings parse with `syn`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Type {

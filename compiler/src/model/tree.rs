@@ -80,6 +80,13 @@ pub struct State {
     pub hooks: StateHooks,
 }
 
+impl State {
+    /// Whether it is a final state of the top level.
+    pub fn finishes_machine(&self) -> bool {
+        self.final_for == Some(RegionId::TOP)
+    }
+}
+
 /// The generated names for one state.
 #[derive(Clone, Debug, Default)]
 pub struct StateHooks {
@@ -200,5 +207,22 @@ impl Chart {
     /// Whether several states can be active side by side.
     pub fn has_regions(&self) -> bool {
         self.states().any(|(_, state)| state.regions.len() > 1)
+    }
+
+    /// Every action, wherever it is written.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let on_nodes = self.nodes.iter().flat_map(|node| match &node.kind {
+            NodeKind::State(state) => vec![
+                &state.entry,
+                &state.exit,
+                &state.update,
+                &state.fixed_update,
+            ],
+            NodeKind::History { default, .. } => default.iter().map(|d| &d.actions).collect(),
+            NodeKind::Choice(_) | NodeKind::Pop => Vec::new(),
+        });
+        let on_regions = self.regions.iter().map(|region| &region.initial.actions);
+        let on_arrows = self.arrows.iter().map(|arrow| &arrow.actions);
+        on_nodes.chain(on_regions).chain(on_arrows).flatten()
     }
 }

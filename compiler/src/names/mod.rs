@@ -13,8 +13,8 @@ use unicode_normalization::UnicodeNormalization;
 #[rustfmt::skip]
 pub(crate) const GENERATED_TYPES: &[&str] = &[
     "State", "Superstate", "Event", "EventKind", "Machine", "Actions", "Vars", "Behaviors",
-    "Behavior",
-    "WithBehaviors", "Outcome", "Fault", "TryError", "Transition", "InvalidStates", "typed",
+    "Behavior", "WithBehaviors", "typed",
+    "Outcome", "Fault", "TryError", "Transition", "InvalidStates", "UnknownName",
     "MachineCore", "MachineSlot", "MachineCall", "MachineTimer", "MachineOwed", "MachineDeferred",
     "MachineFrame", "MachineSaved", "MachineRoute",
 ];
@@ -75,9 +75,14 @@ pub fn escape(name: &str) -> String {
     }
 }
 
+/// A Rust name without its `r#`.
+pub fn bare(name: &str) -> &str {
+    name.strip_prefix("r#").unwrap_or(name)
+}
+
 /// The name of a method, field or variable.
 pub fn member(text: &str) -> String {
-    escape(&snake(text.strip_prefix("r#").unwrap_or(text)))
+    escape(&snake(bare(text)))
 }
 
 /// Equal for labels that differ only in case, spacing, `_` or a trailing `()`.

@@ -52,7 +52,7 @@ impl Namespace {
         let rival = self.taken.get(wanted).copied().flatten();
         let mut name = wanted.to_owned();
         if rival.is_some() {
-            name = format!("{}_", wanted.trim_start_matches("r#"));
+            name = format!("{}_", super::bare(wanted));
         }
         if self.taken.contains_key(&name) {
             name = self.numbered(wanted, None);
@@ -62,7 +62,7 @@ impl Namespace {
     }
 
     fn numbered(&mut self, wanted: &str, span: Option<Span>) -> String {
-        let stem = wanted.trim_start_matches("r#").trim_end_matches('_');
+        let stem = super::bare(wanted).trim_end_matches('_');
         let gap = if stem.ends_with(char::is_numeric) {
             "_"
         } else {

@@ -75,8 +75,7 @@ pub(super) fn of(chart: &Chart) -> BTreeMap<Outlet, Vec<Way>> {
     let outlet = |source, trigger| Outlet { source, trigger };
     let lone = |source, way| (outlet(source, String::new()), vec![way]);
 
-    let of_states = chart.states().flat_map(|(_, state)| &state.arrows);
-    for &id in of_states.chain(chart.regions.iter().flat_map(|region| &region.any)) {
+    for id in chart.ranked_arrows() {
         let arrow = &chart[id];
         let source = match arrow.source {
             Source::Node(node) => words::node(chart, node),

@@ -7,11 +7,7 @@ use crate::model::{
     Action, Argument, ArrowId, Chart, Comparison, Drawn, Event, Expr, Length, MethodId, NodeId,
     Operator, RegionId, Scalar, Source, TimerId, Trigger, Var,
 };
-
-/// A Rust name without its `r#`.
-pub fn bare(name: &str) -> &str {
-    name.strip_prefix("r#").unwrap_or(name)
-}
+pub use crate::names::bare;
 
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
@@ -111,11 +107,7 @@ pub fn action(chart: &Chart, action: &Action) -> String {
 
 /// `after 2s`, `every 1s` or `after(backoff)`.
 pub fn timer(chart: &Chart, timer: TimerId) -> String {
-    let word = if chart[timer].repeats {
-        "every"
-    } else {
-        "after"
-    };
+    let word = chart[timer].word();
     match &chart[timer].length {
         Length::Fixed(length) => format!("{word} {}", duration::format(*length)),
         Length::Computed(method, arguments) => {

@@ -46,13 +46,6 @@ pub enum Register {
     Flag(Flag),
 }
 
-impl Field {
-    /// Using it leaves it whole, whatever the user's types are.
-    pub fn is_copied(&self) -> bool {
-        self.ty.scalar.is_some() || self.ty.shared_reference
-    }
-}
-
 impl Effects {
     pub fn of(block: &[Statement], chart: &Chart, known: &[Procedure]) -> Self {
         let mut effects = Self::default();

@@ -12,8 +12,7 @@ use std::ops::Range;
 
 use super::{Clock, Condition, Lanes};
 use crate::model::{
-    Action, Arrow, Chart, CompletionId, EventId, NodeId, NodeKind, RegionId, Source, TimerId,
-    Trigger,
+    Action, Chart, CompletionId, EventId, NodeId, NodeKind, RegionId, Source, TimerId, Trigger,
 };
 
 pub type Slot = usize;
@@ -250,29 +249,5 @@ impl Layout {
         if (chart.nodes.iter()).any(|node| matches!(node.kind, NodeKind::Pop)) {
             self.stack_capacity = capacity.stack;
         }
-    }
-}
-
-impl Chart {
-    /// Whether the arrow leads out of a choice.
-    pub fn is_branch(&self, arrow: &Arrow) -> bool {
-        matches!(arrow.source, Source::Node(node) if self[node].state().is_none())
-    }
-
-    /// Every action, wherever it is written.
-    pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        let on_nodes = self.nodes.iter().flat_map(|node| match &node.kind {
-            NodeKind::State(state) => vec![
-                &state.entry,
-                &state.exit,
-                &state.update,
-                &state.fixed_update,
-            ],
-            NodeKind::History { default, .. } => default.iter().map(|d| &d.actions).collect(),
-            NodeKind::Choice(_) | NodeKind::Pop => Vec::new(),
-        });
-        let on_regions = self.regions.iter().map(|region| &region.initial.actions);
-        let on_arrows = self.arrows.iter().map(|arrow| &arrow.actions);
-        on_nodes.chain(on_regions).chain(on_arrows).flatten()
     }
 }

@@ -124,6 +124,12 @@ impl Arm {
     pub fn one(value: usize, body: Block) -> Self {
         Self::range(value..value + 1, body)
     }
+
+    /// The arm of a switch that runs for this value.
+    pub fn covering(arms: &[Self], value: u64) -> Option<&Self> {
+        let arm = arms.get(arms.partition_point(|arm| arm.values.end <= value))?;
+        arm.values.contains(&value).then_some(arm)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

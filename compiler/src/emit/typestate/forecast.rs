@@ -233,11 +233,7 @@ impl<'a> Forecaster<'a> {
                 return Ok(paths);
             }
         };
-        let arm = value.and_then(|value| {
-            let value = value as u64;
-            let arm = arms.get(arms.partition_point(|arm| arm.values.end <= value))?;
-            arm.values.contains(&value).then_some(arm)
-        });
+        let arm = value.and_then(|value| Arm::covering(arms, value as u64));
         self.block(arm.map_or(&[], |arm| &arm.body), path)
     }
 

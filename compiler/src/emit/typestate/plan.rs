@@ -123,7 +123,7 @@ impl Planner<'_> {
             if let Some(event) = event {
                 taken.attribute(&name, chart[event].span);
             }
-            let words = names::camel(name.trim_start_matches("r#"));
+            let words = names::camel(names::bare(&name));
             let enum_name = names::camel(&format!("{} {words}", chart[node].name));
             methods.push(Method {
                 name: ident(&name),
@@ -160,14 +160,9 @@ fn timer_name(chart: &Chart, state: NodeId, timer: TimerId) -> String {
     let plain = |timer: TimerId| {
         let length = match &chart[timer].length {
             Length::Fixed(length) => in_whole_units(*length),
-            Length::Computed(method, _) => chart[*method].name.replace("r#", ""),
+            Length::Computed(method, _) => names::bare(&chart[*method].name).to_owned(),
         };
-        let kind = if chart[timer].repeats {
-            "every"
-        } else {
-            "after"
-        };
-        format!("{kind}_{length}")
+        format!("{}_{length}", chart[timer].word())
     };
     let (name, owner) = (plain(timer), chart[timer].state);
     let inner = chart.lineage(state).take_while(|&node| node != owner);

@@ -8,7 +8,7 @@ use super::plan::{Arrival, StateType};
 use crate::emit::expression::Scope;
 use crate::emit::tokens::{ident, if_so, result};
 use crate::emit::{lints, text};
-use crate::model::{NodeId, RegionId};
+use crate::model::{NodeId, State};
 use crate::program::Lanes;
 
 impl Typestate<'_> {
@@ -61,7 +61,7 @@ impl Typestate<'_> {
 
     fn is_final(&self, node: NodeId) -> bool {
         let state = self.emitter.chart[node].state();
-        state.is_some_and(|state| state.final_for == Some(RegionId::TOP))
+        state.is_some_and(State::finishes_machine)
     }
 
     fn declare_enum(&self, Arrival { name, states }: &Arrival, about: &str) -> TokenStream {
