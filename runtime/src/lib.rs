@@ -15,6 +15,7 @@ pub mod record;
 mod traits;
 mod transition;
 
+// Generated code calls into these, and may be checked in. So they can grow, but never change.
 #[doc(hidden)]
 pub mod behavior;
 #[doc(hidden)]

@@ -1,0 +1,82 @@
+//! Lists the public API from rustdoc's JSON. A line of a snapshot is never changed or removed, and
+//! that of generated code never gains a name: see `docs/stability.md`.
+//!
+//! The JSON is unstable, so `public-api` must be of the version that goes with the toolchain.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Auto traits that are unstable, or that nobody relies on.
+const UNPROMISED: [&str; 3] = ["::Freeze for", "::UnsafeUnpin for", "UnwindSafe for"];
+
+/// Hidden items included: without them, what is re-exported from a hidden module has no members.
+fn rustdoc_json(package: &str) -> PathBuf {
+    // RUSTC_BOOTSTRAP would have cargo build the workspace's own folder again.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");
+    let output = Command::new(env!("CARGO"))
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_TARGET_DIR", &target)
+        .args(["rustdoc", "--lib", "--all-features", "-p", package, "--"])
+        .args([
+            "-Zunstable-options",
+            "--output-format=json",
+            "--document-hidden-items",
+        ])
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{said}");
+    target.join("doc").join(package.replace('-', "_") + ".json")
+}
+
+fn without_hidden(json: &Path) -> PathBuf {
+    let mut docs: serde_json::Value = serde_json::from_slice(&fs::read(json).unwrap()).unwrap();
+    let items = docs["index"].as_object_mut().unwrap();
+    items.retain(|_, item| !item["attrs"].to_string().contains("doc(hidden)"));
+    let shown = json.with_extension("shown.json");
+    fs::write(&shown, docs.to_string()).unwrap();
+    shown
+}
+
+fn listing(json: PathBuf) -> Vec<String> {
+    let api = public_api::Builder::from_rustdoc_json(json)
+        .omit_blanket_impls(true)
+        .build()
+        .expect("public-api reads the JSON of this toolchain");
+    let trait_impls: HashSet<_> = (api.items())
+        .filter(|item| item.to_string().starts_with("impl") && item.to_string().contains(" for "))
+        .map(|item| item.id())
+        .collect();
+    let lines = api.items().filter_map(|item| {
+        let line = item.to_string();
+        // The trait says which methods its `impl` has.
+        let is_implied = line.contains("fn ")
+            && (item.parent_id()).is_some_and(|parent| trait_impls.contains(&parent));
+        let is_promised = !UNPROMISED.iter().any(|name| line.contains(name));
+        (is_promised && !is_implied).then(|| line.replace("mmd2rs_frozen::", "") + "\n")
+    });
+    lines.collect()
+}
+
+#[test]
+#[ignore = "needs the rustdoc of Rust 1.95"]
+fn the_public_api_is_as_released() {
+    let documented = |package| listing(without_hidden(&rustdoc_json(package))).concat();
+    insta::assert_snapshot!("build", documented("mmd2rs-build"));
+    insta::assert_snapshot!("compiler", documented("mmd2rs-compiler"));
+    insta::assert_snapshot!("generated", documented("mmd2rs-frozen"));
+    let runtime = documented("mmd2rs-runtime");
+    insta::assert_snapshot!("runtime", runtime);
+
+    // Generated code that is checked in goes on calling these.
+    let mut hidden = listing(rustdoc_json("mmd2rs-runtime"));
+    let is_automatic = |line: &str| {
+        ["::Send for", "::Sync for", "::Unpin for"]
+            .iter()
+            .any(|it| line.contains(it))
+    };
+    hidden.retain(|line| !runtime.contains(line) && !is_automatic(line));
+    insta::assert_snapshot!("runtime_hidden", hidden.concat());
+}
