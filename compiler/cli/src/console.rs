@@ -1,12 +1,14 @@
 //! Standard output and error, and how a command fails.
 
-use clap::{ColorChoice, ValueEnum};
+use clap::ColorChoice;
 use mmd2rs_build::batch::Batch;
 use mmd2rs_compiler::diagnostic::{Diagnostic, printable};
 use mmd2rs_compiler::source::{Source, render};
 use serde::Serialize;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -19,8 +21,31 @@ pub enum Failure {
     Usage(String),
     /// Exit status 1, with no message: the output is the answer.
     Differs,
-    /// No one reads the output any more, which is no fault.
-    ClosedPipe,
+}
+
+impl Failure {
+    /// `verb` is `read` or `write`.
+    pub fn io(verb: &str, path: &Path, error: io::Error) -> Self {
+        Self::Usage(format!("cannot {verb} `{}`: {error}", path.display()))
+    }
+
+    pub fn stdin(error: io::Error) -> Self {
+        Self::Usage(format!("cannot read standard input: {error}"))
+    }
+
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Failed(message) | Self::Usage(message) => Some(message),
+            Self::Differs => None,
+        }
+    }
+
+    pub fn status(&self) -> ExitCode {
+        match self {
+            Self::Failed(_) | Self::Differs => 1.into(),
+            Self::Usage(_) => 2.into(),
+        }
+    }
 }
 
 impl From<mmd2rs_build::Error> for Failure {
@@ -33,26 +58,9 @@ impl From<mmd2rs_build::Error> for Failure {
     }
 }
 
-/// The value of `--format`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
-/// The value of `--format`, for a command that can also draw its result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Shown {
-    #[default]
-    Text,
-    Json,
-    Mermaid,
-}
-
 pub struct Console {
     /// Whether standard error takes colours.
-    pub color: bool,
+    color: bool,
 }
 
 impl Console {
@@ -72,10 +80,14 @@ impl Console {
         let written = stdout
             .write_all(text.as_bytes())
             .and_then(|()| stdout.flush());
-        written.map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::Usage(format!("cannot write to standard output: {error}")),
-        })
+        match written {
+            // The exit status is the answer, however much of the output is read.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                let message = format!("cannot write to standard output: {error}");
+                Err(Failure::Usage(message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Writes one line of JSON, in which all that could steer a terminal is escaped.
@@ -99,7 +111,7 @@ impl Console {
     }
 
     pub fn failure(&self, failure: &Failure) {
-        if let Failure::Failed(message) | Failure::Usage(message) = failure {
+        if let Some(message) = failure.message() {
             let error = if self.color {
                 "\x1b[1;91merror\x1b[0m"
             } else {
@@ -129,7 +141,12 @@ impl Console {
 
     pub fn to_stderr(&self, text: &str) {
         // If standard error is closed, the exit status still tells.
-        let _ = io::stderr().write_all(text.as_bytes());
+        let _ = if self.color {
+            // A console of Windows shows escape codes as text, unless it is asked not to.
+            anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes())
+        } else {
+            io::stderr().write_all(text.as_bytes())
+        };
     }
 }
 

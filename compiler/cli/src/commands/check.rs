@@ -1,7 +1,8 @@
 //! `check`: diagnostics only, and the fixes that are certain.
 
-use crate::console::{Console, Failure, Format, Result, verdict};
-use crate::input::{Files, Settings};
+use super::arguments::{Files, Format, Settings};
+use crate::console::{Console, Result, verdict};
+use crate::words;
 use mmd2rs_build::batch::{File, SHOWN};
 use mmd2rs_build::files;
 use mmd2rs_compiler::source::Source;
@@ -48,14 +49,10 @@ pub fn run(args: &Args, console: &Console) -> Result {
     if args.format == Format::Text {
         return console.report(&batch, cap, args.deny_warnings);
     }
-    let print = |(file, found): (&mmd2rs_compiler::Compilation, _)| {
-        console.print_json(&Record::new(file.source(), found))
-    };
-    match batch.shown(cap).try_for_each(print) {
-        // The exit status is the answer, however much of the list was read.
-        Ok(()) | Err(Failure::ClosedPipe) => verdict(&batch, cap, args.deny_warnings),
-        failure => failure,
+    for (file, found) in batch.shown(cap) {
+        console.print_json(&Record::new(file.source(), found))?;
     }
+    verdict(&batch, cap, args.deny_warnings)
 }
 
 /// Goes round, since one fix may uncover the next mistake, and writes once.
@@ -85,8 +82,8 @@ fn fix(file: &mut File, console: &Console) -> Result {
     }
     if total > 0 {
         files::write_if_changed(path, &bytes)?;
-        let plural = if total == 1 { "" } else { "s" };
-        console.status(&format!("fixed {total} mistake{plural} in {name}"));
+        let mistakes = words::count(total, "mistake");
+        console.status(&format!("fixed {mistakes} in {name}"));
     }
     Ok(())
 }

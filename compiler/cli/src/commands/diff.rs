@@ -1,9 +1,10 @@
 //! `diff`: what changed in behaviour.
 
-use crate::console::{Console, Failure, Result, Shown};
+use super::arguments::{Settings, Shown};
+use crate::console::{Console, Failure, Result};
 use crate::diff::{self, Change, Kind, Victim};
-use crate::input::{Loaded, Settings, is_stdin};
-use crate::simulator::words;
+use crate::input::{self, Loaded};
+use crate::words;
 use clap::{ValueEnum, ValueHint};
 use mmd2rs_compiler::diagnostic::printable;
 use serde::Serialize;
@@ -52,20 +53,20 @@ struct Record<'a> {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result {
-    if is_stdin(&args.old) && is_stdin(&args.new) {
-        let message = "standard input can be read only once";
+    input::refuse_stdin_twice([&args.old, &args.new])?;
+    let old = input::load(&args.old, args.settings.before_renaming()?, console)?;
+    let new = input::load(&args.new, args.settings.options()?, console)?;
+    // The compiler passes over it there, as a folder may hold machines that are never saved.
+    if !args.settings.renamed.is_empty() && !new.chart().settings.with.serde {
+        let message = "`--renamed` is for saved machines: add `--with serde`";
         return Err(Failure::Usage(message.to_owned()));
     }
-    let old = args.settings.before_renaming().load(&args.old, console)?;
-    let new = args.settings.load(&args.new, console)?;
     let mut changes = diff::changes(old.chart(), new.chart());
     if is_named(&old) && is_named(&new) {
         changes.extend(diff::name_change(old.chart(), new.chart()));
     }
     let records = changes.iter().map(|change| {
-        let line = |side: usize, machine: &Loaded| {
-            Some(machine.source().line_index(change.spans[side]?.start) + 1)
-        };
+        let line = |side: usize, machine: &Loaded| Some(machine.line(change.spans[side]?));
         Record {
             change,
             old_line: line(0, &old),
@@ -73,11 +74,11 @@ pub fn run(args: &Args, console: &Console) -> Result {
         }
     });
     let records: Vec<_> = records.collect();
-    let printed = match args.format {
+    match args.format {
         Shown::Text => console.print(&list(&records)),
         Shown::Json => records.iter().try_for_each(|it| console.print_json(it)),
         Shown::Mermaid => console.print(&diff::paint(&old, &new, &changes)),
-    };
+    }?;
     let fails = |change: &Change| {
         args.fail_on.iter().any(|gate| match gate {
             Gate::Any => true,
@@ -85,10 +86,10 @@ pub fn run(args: &Args, console: &Console) -> Result {
             Gate::Saves => change.harms(Victim::Saves),
         })
     };
-    match printed {
-        Ok(()) | Err(Failure::ClosedPipe) if changes.iter().any(fails) => Err(Failure::Differs),
-        other => other,
+    if changes.iter().any(fails) {
+        return Err(Failure::Differs);
     }
+    Ok(())
 }
 
 /// A name that comes from the file says nothing: an old version is kept under any name.

@@ -1,8 +1,8 @@
 //! `explain`: state by state, the ways out and how each label was read.
 
-use crate::console::{Console, Format, Result};
+use super::arguments::{Format, MachineArgs};
+use crate::console::{Console, Result};
 use crate::explain;
-use crate::input::MachineArgs;
 
 #[derive(clap::Args)]
 #[group(skip)]

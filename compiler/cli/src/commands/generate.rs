@@ -1,12 +1,14 @@
 //! `generate`: the Rust code, to standard output, a file or a folder.
 
+use super::arguments::{Files, Settings};
 use crate::console::{Console, Failure, Result};
-use crate::input::{Files, Settings};
+use crate::input::is_dash;
+use crate::watch::{INTERVAL, Watcher};
+use crate::words::bare;
 use clap::ValueHint;
 use mmd2rs_build::batch::{Batch, SHOWN};
 use mmd2rs_build::files;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 use std::{fs, io, thread};
 
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result {
-    if (args.check || args.watch) && args.output.as_deref() == Some(Path::new("-")) {
+    if (args.check || args.watch) && args.output.as_deref().is_some_and(is_dash) {
         return Err(Failure::Usage(
             "`--check` and `--watch` need a path after `-o`".to_owned(),
         ));
@@ -55,15 +57,11 @@ fn generate(args: &Args, console: &Console) -> Result {
     let modules: Vec<_> = (batch.machines())
         .filter_map(|machine| Some((machine.name(), machine.code()?)))
         .collect();
-    let outputs = match args
-        .output
-        .as_deref()
-        .filter(|&path| path != Path::new("-"))
-    {
+    let outputs = match args.output.as_deref().filter(|path| !is_dash(path)) {
         None => return console.print(&one_file(&modules)),
         Some(folder) if is_folder(folder) => (modules.iter())
             .map(|&(name, code)| {
-                let file = format!("{}.rs", name.trim_start_matches("r#"));
+                let file = format!("{}.rs", bare(name));
                 (folder.join(file), code.to_owned())
             })
             .collect(),
@@ -119,13 +117,12 @@ fn compare(outputs: &[(PathBuf, String)]) -> Result {
     for (path, code) in outputs {
         let name = path.display();
         match fs::read(path) {
-            // Git may have checked the file out with CRLF.
-            Ok(old) if String::from_utf8_lossy(&old).replace("\r\n", "\n") == *code => {}
+            Ok(old) if as_rustc_reads(&old) == *code => {}
             Ok(_) => stale.push(format!("`{name}` is out of date")),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 stale.push(format!("`{name}` does not exist"));
             }
-            Err(error) => return Err(Failure::Usage(format!("cannot read `{name}`: {error}"))),
+            Err(error) => return Err(Failure::io("read", path, error)),
         }
     }
     if stale.is_empty() {
@@ -137,11 +134,15 @@ fn compare(outputs: &[(PathBuf, String)]) -> Result {
     )))
 }
 
-/// Polls, which also works on network drives and with editors that save by renaming.
+/// Git may have checked the file out with CRLF, and PowerShell may have put a mark before it.
+fn as_rustc_reads(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
 fn watch(args: &Args, console: &Console) -> Result {
-    const INTERVAL: Duration = Duration::from_millis(200);
     args.input.refuse_stdin("--watch")?;
-    let mut seen = stamps(&args.input);
+    let mut watcher = Watcher::new(&args.input.files);
     match generate(args, console) {
         Err(failure @ Failure::Usage(_)) => return Err(failure),
         Err(failure) => console.failure(&failure),
@@ -149,32 +150,11 @@ fn watch(args: &Args, console: &Console) -> Result {
     }
     loop {
         console.status("watching for changes");
-        let mut last = seen.clone();
-        // A change counts once it has stood still, so that half a save is not compiled.
-        loop {
+        while !watcher.has_change() {
             thread::sleep(INTERVAL);
-            let before = std::mem::replace(&mut last, stamps(&args.input));
-            if last == before && last != seen {
-                break;
-            }
         }
-        seen = last;
         if let Err(failure) = generate(args, console) {
             console.failure(&failure);
         }
     }
-}
-
-/// Each file that exists, with its length and the time of its last change.
-fn stamps(input: &Files) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
-    let paths = input
-        .files
-        .iter()
-        .map(|input| files::split_selector(input).0);
-    (paths.flat_map(|path| files::scan(&path).unwrap_or_default()))
-        .filter_map(|path| {
-            let metadata = fs::metadata(&path).ok()?;
-            Some((path, metadata.len(), metadata.modified().ok()))
-        })
-        .collect()
 }

@@ -1,7 +1,7 @@
 //! `lsp`: the language server, on standard input and output.
 
+use super::arguments::Settings;
 use crate::console::Result;
-use crate::input::Settings;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -16,6 +16,6 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     crate::lsp::serve(crate::lsp::Reading {
         options: args.settings.options()?,
-        uml: args.settings.uml,
+        uml: args.settings.reading.uml,
     })
 }

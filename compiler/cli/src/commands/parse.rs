@@ -1,7 +1,8 @@
 //! `parse`: the diagram as drawn, one line of JSON each.
 
+use super::arguments::Files;
 use crate::console::{Console, Result};
-use crate::input::Files;
+use crate::words::bare;
 use mmd2rs_build::batch::SHOWN;
 use mmd2rs_compiler::diagnostic::Check;
 use mmd2rs_compiler::drawing::{Drawing, Scope, Shape, ShapeId, ShapeKind};
@@ -87,7 +88,10 @@ pub fn run(args: &Args, console: &Console) -> Result {
             let outcome = machine
                 .drawing()
                 .map_or_else(|| refused(file, errors), drawn);
-            print((file.machines().len() > 1).then(|| machine.name()), outcome)?;
+            print(
+                (file.machines().len() > 1).then(|| bare(machine.name())),
+                outcome,
+            )?;
         }
     }
     console.report(&batch, SHOWN, false)

@@ -1,29 +1,14 @@
 //! `paths`: scripts that take every reachable arrow.
 
-use super::search::{HEADER, SearchArgs, printed, write_scripts};
-use crate::console::{Console, Failure, Format, Result};
-use crate::input::MachineArgs;
-use crate::simulator::words::{self, bare};
-use crate::verify::{self, Rules, arrow_name};
-use clap::ValueHint;
+use super::arguments::Format;
+use super::arrow::Arrow;
+use super::search::{HEADER, ScriptArgs, write_scripts};
+use crate::console::{Console, Failure, Result};
+use crate::input::Loaded;
+use crate::verify::{Paths, arrow_name};
+use crate::words::{self, bare};
 use mmd2rs_compiler::model::ArrowId;
 use serde::Serialize;
-use std::path::PathBuf;
-
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Args {
-    /// As scripts one after another, or as one line of JSON
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Write a file for each script in this folder
-    #[arg(short, long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    search: SearchArgs,
-    #[command(flatten)]
-    machine: MachineArgs,
-}
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -39,74 +24,72 @@ struct Path {
     arrows: Vec<Arrow>,
 }
 
-#[derive(Serialize)]
-struct Arrow {
-    line: usize,
-    text: String,
-}
-
-pub fn run(args: &Args, console: &Console) -> Result {
+pub fn run(args: &ScriptArgs, console: &Console) -> Result {
     let loaded = args.machine.load(console)?;
     let (chart, name) = (loaded.chart(), bare(&loaded.chart().name));
-    let rules = Rules {
-        changing_guards: args.search.changing_guards,
-        at_rest: true,
-    };
-    let found = args
-        .search
-        .run(console, |budget| verify::paths(chart, rules, budget))?;
-    let line = |arrow: ArrowId| loaded.source().line_index(chart[arrow].span.start) + 1;
-    let arrow = |&id: &ArrowId| Arrow {
-        line: line(id),
-        text: words::arrow(chart, id),
-    };
+    let mut found = args.search.paths(chart, console)?;
+    // The arrows that `cover` counts.
+    let counts = |&id: &ArrowId| chart[id].is_written();
+    found.untaken.retain(counts);
+    let arrow = |id| Arrow::new(&loaded, id);
     let paths = (1..).zip(&found.paths).map(|(number, path)| Path {
         script: format!(
             "{HEADER}path {number} through {name}\n{}",
             path.simulator.script()
         ),
-        arrows: path.arrows.iter().map(arrow).collect(),
+        arrows: path
+            .arrows
+            .iter()
+            .copied()
+            .filter(counts)
+            .map(arrow)
+            .collect(),
     });
     let record = Record {
         machine: name,
         complete: found.is_complete,
         paths: paths.collect(),
-        untaken: found.untaken.iter().map(arrow).collect(),
+        untaken: found.untaken.iter().copied().map(arrow).collect(),
     };
     let scripts: Vec<_> = record.paths.iter().map(|path| &*path.script).collect();
     if let Some(folder) = &args.output {
         write_scripts(folder, name, &scripts, console)?;
     }
-    match (args.format, &args.output) {
-        (Format::Json, _) => printed(console.print_json(&record))?,
-        (Format::Text, None) => printed(console.print(&scripts.join("\n")))?,
-        (Format::Text, Some(_)) => {}
-    }
-    if args.format == Format::Text {
-        let why = if found.is_complete {
-            "unreachable"
-        } else {
-            "not reached"
-        };
-        for &id in &found.untaken {
-            console.status(&format!(
-                "{why}: {} (line {})",
-                arrow_name(chart, id),
-                line(id)
-            ));
+    if args.format == Format::Json {
+        console.print_json(&record)?;
+    } else {
+        if args.output.is_none() {
+            console.print(&scripts.join("\n"))?;
         }
-        let (all, scripts) = (chart.arrows.len(), words::count(scripts.len(), "script"));
-        console.status(&format!(
-            "took {} of {} in {scripts}",
-            all - found.untaken.len(),
-            words::count(all, "arrow")
-        ));
+        sum_up(
+            &loaded,
+            &found,
+            chart.arrow_ids().filter(counts).count(),
+            console,
+        );
     }
     if found.is_complete {
         return Ok(());
     }
-    Err(Failure::Failed(
-        "the search was inconclusive, and more arrows may be reachable: `verify` says why"
-            .to_owned(),
-    ))
+    let why = "the search was inconclusive, and more arrows may be reachable: `verify` says why";
+    Err(Failure::Failed(why.to_owned()))
+}
+
+fn sum_up(loaded: &Loaded, found: &Paths, total: usize, console: &Console) {
+    let chart = loaded.chart();
+    let why = if found.is_complete {
+        "unreachable"
+    } else {
+        "not reached"
+    };
+    for &id in &found.untaken {
+        let (arrow, line) = (arrow_name(chart, id), loaded.line(chart[id].span));
+        console.status(&format!("{why}: {arrow} (line {line})"));
+    }
+    console.status(&format!(
+        "took {} of {} in {}",
+        total - found.untaken.len(),
+        words::count(total, "arrow"),
+        words::count(found.paths.len(), "script")
+    ));
 }

@@ -1,15 +1,35 @@
-//! What `verify` and `paths` share: the budget, progress, and files of scripts.
+//! What the commands that search share: the budget, progress, and files of scripts.
 
+use super::arguments::{self, Format, MachineArgs};
 use crate::console::{Console, Failure, Result};
-use crate::verify::{Budget, DEFAULT_BUDGET, Diverged, Progress};
+use crate::verify::{self, Budget, DEFAULT_BUDGET, Diverged, Paths, Progress, Rules};
+use clap::ValueHint;
 use mmd2rs_build::files;
+use mmd2rs_compiler::model::Chart;
 use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Begins every script that is written, and marks the files that may be replaced.
 pub const HEADER: &str = "# mmd2rs: ";
+
+/// The arguments of a search whose results are scripts.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ScriptArgs {
+    /// As text, or as one line of JSON
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Write each script to a file in this folder
+    #[arg(short, long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = arguments::folder())]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: SearchArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
 
 #[derive(clap::Args)]
 pub struct SearchArgs {
@@ -23,6 +43,14 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
+    pub fn paths(&self, chart: &Chart, console: &Console) -> Result<Paths> {
+        let rules = Rules {
+            changing_guards: self.changing_guards,
+            at_rest: true,
+        };
+        self.run(console, |budget| verify::paths(chart, rules, budget))
+    }
+
     /// Runs a search, with word on standard error if it takes long.
     pub fn run<T>(
         &self,
@@ -63,9 +91,7 @@ impl SearchArgs {
 
 /// Writes `STEM-1.script` and so on, and removes those that an earlier run wrote past them.
 pub fn write_scripts(folder: &Path, stem: &str, scripts: &[&str], console: &Console) -> Result {
-    let failure =
-        |path: &Path, error| Failure::Usage(format!("cannot write `{}`: {error}", path.display()));
-    fs::create_dir_all(folder).map_err(|error| failure(folder, error))?;
+    fs::create_dir_all(folder).map_err(|error| Failure::io("write", folder, error))?;
     let path = |number: usize| folder.join(format!("{stem}-{number}.script"));
     let is_ours = |path: &Path| {
         fs::read(path)
@@ -89,15 +115,7 @@ pub fn write_scripts(folder: &Path, stem: &str, scripts: &[&str], console: &Cons
         .map(path)
         .take_while(|path| is_ours(path) == Some(true))
     {
-        fs::remove_file(&stale).map_err(|error| failure(&stale, error))?;
+        fs::remove_file(&stale).map_err(|error| Failure::io("remove", &stale, error))?;
     }
     Ok(())
-}
-
-/// The exit status is the answer, however much of the output was read.
-pub fn printed(result: Result) -> Result {
-    match result {
-        Err(Failure::ClosedPipe) => Ok(()),
-        other => other,
-    }
 }

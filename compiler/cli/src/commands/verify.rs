@@ -1,16 +1,15 @@
 //! `verify`: proof, or the shortest counter-examples.
 
-use super::search::{HEADER, SearchArgs, printed, write_scripts};
-use crate::console::{Console, Failure, Format, Result};
-use crate::input::{Loaded, MachineArgs};
-use crate::simulator::words::{self, bare};
+use super::arguments::Format;
+use super::search::{HEADER, ScriptArgs, write_scripts};
+use crate::console::{Console, Failure, Result};
+use crate::input::Loaded;
 use crate::verify::{self, Finding, KINDS, Report, Rules};
-use clap::ValueHint;
+use crate::words::{self, bare};
 use clap::builder::PossibleValuesParser;
 use mmd2rs_compiler::diagnostic::{Check, Severity, printable};
 use mmd2rs_compiler::source::render;
 use serde::Serialize;
-use std::path::PathBuf;
 
 /// Of a counter-example, as text.
 const LINES_SHOWN: usize = 100;
@@ -18,22 +17,14 @@ const LINES_SHOWN: usize = 100;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// As text, or as one line of JSON
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Also write each counter-example to a file in this folder
-    #[arg(short, long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
-    output: Option<PathBuf>,
-    /// Do not report findings of these kinds
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = PossibleValuesParser::new(KINDS))]
+    #[command(flatten)]
+    common: ScriptArgs,
+    /// Do not report findings with these codes
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = PossibleValuesParser::new(KINDS))]
     accept: Vec<String>,
     /// Test `never` lines only between calls, and not after each step
     #[arg(long)]
     at_rest: bool,
-    #[command(flatten)]
-    search: SearchArgs,
-    #[command(flatten)]
-    machine: MachineArgs,
 }
 
 #[derive(Serialize)]
@@ -48,22 +39,22 @@ struct Record<'a> {
 
 #[derive(Serialize)]
 struct FindingRecord<'a> {
-    kind: &'static str,
+    code: &'static str,
     message: &'a str,
     line: usize,
     column: usize,
-    notes: &'a [String],
+    help: &'a [String],
     states: Option<Vec<&'a str>>,
     script: Option<String>,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result {
-    let loaded = args.machine.load(console)?;
+    let loaded = args.common.machine.load(console)?;
     let rules = Rules {
-        changing_guards: args.search.changing_guards,
+        changing_guards: args.common.search.changing_guards,
         at_rest: args.at_rest,
     };
-    let mut report = args.search.run(console, |budget| {
+    let mut report = args.common.search.run(console, |budget| {
         verify::verify(loaded.chart(), rules, budget)
     })?;
     for kind in &args.accept {
@@ -76,7 +67,7 @@ pub fn run(args: &Args, console: &Console) -> Result {
         }
     }
     let record = record(&loaded, &report);
-    if let Some(folder) = &args.output {
+    if let Some(folder) = &args.common.output {
         let scripts: Vec<_> = record
             .findings
             .iter()
@@ -89,10 +80,10 @@ pub fn run(args: &Args, console: &Console) -> Result {
             console,
         )?;
     }
-    printed(match args.format {
+    match args.common.format {
         Format::Json => console.print_json(&record),
         Format::Text => console.print(&text(&loaded, &report, &record)),
-    })?;
+    }?;
     match record.verdict {
         "proved" => Ok(()),
         "failed" => Err(Failure::Failed(format!(
@@ -108,11 +99,11 @@ fn record<'a>(loaded: &'a Loaded, report: &'a Report) -> Record<'a> {
         let position = loaded.source().position(finding.span.start);
         let witness = finding.witness.as_ref();
         FindingRecord {
-            kind: finding.kind,
+            code: finding.kind,
             message: &finding.message,
             line: position.line,
             column: position.column,
-            notes: &finding.notes,
+            help: &finding.notes,
             states: witness.and_then(|it| Some(it.model().state_ids(it.storage()?))),
             script: witness
                 .map(|it| format!("{HEADER}{}\n{}", printable(&finding.message), it.script())),

@@ -1,8 +1,10 @@
 //! `view`: the machine in the browser, or its picture in a file.
 
+use super::arguments::MachineArgs;
 use crate::console::{Console, Failure, Result};
-use crate::input::MachineArgs;
+use crate::input::is_dash;
 use crate::view::{self, Picture};
+use crate::watch::Watcher;
 use clap::ValueHint;
 use mmd2rs_build::files;
 use std::io::{self, IsTerminal};
@@ -34,12 +36,14 @@ pub fn run(args: &Args, console: &Console) -> Result {
         return write_picture(&args.machine, output, console);
     }
     if let Some(trace) = &args.trace {
-        if trace == Path::new("-") || trace.metadata().is_ok_and(|it| !it.is_file()) {
+        if is_dash(trace) || trace.metadata().is_ok_and(|it| !it.is_file()) {
             let message = format!("`--trace` needs a file, and `{}` is none", trace.display());
             return Err(Failure::Usage(message));
         }
     }
-    let viewer = view::Viewer::open(args.machine.clone(), args.trace.clone())?;
+    let (file, options) = (&args.machine.file, args.machine.reading.options());
+    let watcher = Watcher::new(std::slice::from_ref(file));
+    let viewer = view::Viewer::open(file.clone(), options, args.trace.clone())?;
     let port = args.port.unwrap_or(0);
     let refused = |error| Failure::Usage(format!("cannot listen on port {port}: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
@@ -51,11 +55,11 @@ pub fn run(args: &Args, console: &Console) -> Result {
             console.status(&format!("cannot open a browser: {error}"));
         }
     }
-    viewer.serve(&listener)
+    viewer.serve(&listener, watcher)
 }
 
 fn write_picture(machine: &MachineArgs, output: &Path, console: &Console) -> Result {
-    let is_stdout = output == Path::new("-");
+    let is_stdout = is_dash(output);
     if !is_stdout
         && !output
             .extension()

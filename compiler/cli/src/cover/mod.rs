@@ -1,11 +1,14 @@
 //! Which arrows were taken, and how often.
 
+mod gather;
 mod paint;
 
+pub use gather::gather;
 pub use paint::paint;
 
-use crate::simulator::{Call, Step, words};
+use crate::simulator::{Call, Step};
 use crate::trace::Deed;
+use crate::words;
 use mmd2rs_compiler::model::{ArrowId, Chart, NodeId};
 use mmd2rs_compiler::span::Span;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +31,7 @@ pub struct Row {
 }
 
 impl Coverage {
-    pub fn add_deed(&mut self, deed: &Deed) {
+    fn add_deed(&mut self, deed: &Deed) {
         match *deed {
             Deed::Take(arrow) => *self.counts.entry(arrow).or_default() += 1,
             Deed::Enter(state) | Deed::Exit(state) => _ = self.visited.insert(state),
@@ -36,7 +39,7 @@ impl Coverage {
         }
     }
 
-    pub fn add_step(&mut self, step: &Step) {
+    fn add_step(&mut self, step: &Step) {
         for &arrow in &step.arrows {
             self.add_deed(&Deed::Take(arrow));
         }

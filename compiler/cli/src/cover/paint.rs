@@ -3,7 +3,7 @@
 use super::{Coverage, Row};
 use crate::input::Loaded;
 use crate::picture::{AMBER, GREEN, Paint, Picture, RED};
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::model::Source;
 use std::collections::{BTreeMap, BTreeSet};
 

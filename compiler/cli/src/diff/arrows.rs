@@ -3,7 +3,7 @@
 use super::Victim::{Callers, Saves};
 use super::logic::pick_alike;
 use super::{Change, Comparison, Kind, saves, side_by_side};
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::model::{Chart, TimerId, Trigger};
 use mmd2rs_compiler::outline::{Outlet, Share, Way};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};

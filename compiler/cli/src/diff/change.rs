@@ -1,5 +1,6 @@
 //! One difference, and whom it harms.
 
+use crate::words;
 use mmd2rs_compiler::span::Span;
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -8,6 +9,7 @@ use std::fmt::{self, Display};
 pub struct Change {
     #[serde(rename = "change")]
     pub kind: Kind,
+    #[serde(serialize_with = "words::as_tag")]
     pub subject: Subject,
     pub name: String,
     pub details: Vec<Detail>,
@@ -34,8 +36,11 @@ pub type Subject = &'static str;
 /// One aspect of something that both versions have. A side is empty if it has none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Detail {
+    #[serde(serialize_with = "words::as_tag")]
     pub aspect: &'static str,
+    #[serde(serialize_with = "words::as_null_if_empty")]
     pub old: String,
+    #[serde(serialize_with = "words::as_null_if_empty")]
     pub new: String,
 }
 

@@ -2,7 +2,7 @@
 
 use super::Victim::{Callers, Matches, Saves};
 use super::{Change, Comparison, Kind, Subject, saves, side_by_side};
-use crate::simulator::words::{self, bare};
+use crate::words::{self, bare};
 use mmd2rs_compiler::interpret::{self, Interpreter};
 use mmd2rs_compiler::lower;
 use mmd2rs_compiler::model::{Asyncness, Chart, EventId, Method, MethodKind, Var};

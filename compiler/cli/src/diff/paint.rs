@@ -3,7 +3,7 @@
 use super::{Change, Kind, Victim};
 use crate::input::Loaded;
 use crate::picture::{AMBER, GREEN, Paint, Picture, RED, text};
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::drawing::{Drawing, Edge, Endpoint, Scope, ShapeId, ShapeKind};
 use mmd2rs_compiler::span::Span;
 use std::collections::{BTreeMap, HashMap};

@@ -1,7 +1,7 @@
 //! Which old region is which new one. Regions have no names, so their states tell.
 
 use super::{Comparison, Version};
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::model::{Chart, RegionId};
 use std::collections::{BTreeMap, BTreeSet};
 

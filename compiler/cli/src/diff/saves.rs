@@ -1,7 +1,7 @@
 //! Why a machine that was saved under the old diagram may not open, as `docs/saving.md` has it.
 
 use super::Comparison;
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::model::{
     Action, Chart, EventId, Field, Length, NodeId, NodeKind, RegionId, Scalar, TimerId, Trigger,
 };

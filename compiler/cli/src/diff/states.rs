@@ -3,7 +3,7 @@
 use super::Victim::{Callers, Matches, Saves};
 use super::regions::place;
 use super::{Change, Comparison, saves, side_by_side};
-use crate::simulator::words;
+use crate::words;
 use mmd2rs_compiler::model::{Chart, NodeId, State};
 use mmd2rs_compiler::outline::{aspects, kind, tied_timers};
 

@@ -1,11 +1,13 @@
-//! A machine state by state, as data.
+//! A machine state by state: what each does, and its ways out.
 
+mod data;
 mod text;
 
 pub use text::text;
 
 use crate::simulator::scalar;
-use crate::simulator::words::{self, bare};
+use crate::words::{self, bare};
+use data::{Event, Field, Machine, State, Var, Way};
 use mmd2rs_compiler::label::duration;
 use mmd2rs_compiler::model::{
     Action, ArrowId, Chart, Decision, Entry, MethodKind, NodeId, NodeKind, Pick, RegionId, Source,
@@ -13,74 +15,29 @@ use mmd2rs_compiler::model::{
 };
 use mmd2rs_compiler::source::Source as File;
 use mmd2rs_compiler::span::Span;
-use serde::Serialize;
-
-#[derive(Serialize)]
-pub struct Machine {
-    name: String,
-    /// `plain` or `uml`.
-    reading: &'static str,
-    initial: Way,
-    events: Vec<String>,
-    vars: Vec<String>,
-    never: Vec<String>,
-    states: Vec<State>,
-}
-
-#[derive(Serialize)]
-struct State {
-    id: String,
-    name: String,
-    kind: &'static str,
-    parent: Option<String>,
-    line: usize,
-    #[serde(rename = "final")]
-    is_final: bool,
-    /// One for each region of a composite; the default of a history.
-    initial: Vec<Way>,
-    entry: Vec<String>,
-    exit: Vec<String>,
-    update: Vec<String>,
-    fixed_update: Vec<String>,
-    lock: Option<String>,
-    ways_out: Vec<Way>,
-}
-
-/// An arrow, an internal transition or a deferral.
-#[derive(Serialize, Default)]
-struct Way {
-    kind: &'static str,
-    /// The event, timer, answer or share.
-    trigger: Option<String>,
-    guard: Option<String>,
-    actions: Vec<String>,
-    /// Empty if the state is not left.
-    targets: Vec<String>,
-    /// The composite or `[any]` that it comes from.
-    inherited_from: Option<String>,
-    /// As written.
-    label: Option<String>,
-    line: Option<usize>,
-}
 
 pub fn machine(chart: &Chart, file: &File) -> Machine {
     let reader = Reader { chart, file };
-    let vars = chart.vars.iter();
+    let field = |name: &str, ty: &str| Field {
+        name: bare(name).to_owned(),
+        ty: ty.to_owned(),
+    };
+    let events = chart.events.iter().map(|event| Event {
+        name: event.name.clone(),
+        fields: (event.fields.iter().map(|it| field(&it.name, &it.ty.elided))).collect(),
+        text: words::signature(event),
+    });
+    let vars = chart.vars.iter().map(|var| Var {
+        field: field(&var.name, var.ty.name()),
+        initial: scalar(var.ty, var.initial).to_string(),
+        text: words::declaration(var),
+    });
     Machine {
         name: bare(&chart.name).to_owned(),
         reading: if chart.settings.uml { "uml" } else { "plain" },
         initial: reader.entry(&chart[RegionId::TOP].initial),
-        events: chart.events.iter().map(words::signature).collect(),
-        vars: vars
-            .map(|it| {
-                format!(
-                    "{}: {} = {}",
-                    bare(&it.name),
-                    it.ty.name(),
-                    scalar(it.ty, it.initial)
-                )
-            })
-            .collect(),
+        events: events.collect(),
+        vars: vars.collect(),
         never: chart
             .settings
             .never
@@ -255,9 +212,9 @@ impl Reader<'_> {
             guard: arrow.guard.as_ref().map(|guard| words::expr(chart, guard)),
             actions: self.actions(&arrow.actions),
             targets: self.ids(&arrow.targets),
-            inherited_from: None,
             label: arrow.drawn.as_ref().map(|drawn| drawn.label.clone()),
             line: Some(self.line(arrow.span)),
+            ..Way::default()
         }
     }
 
@@ -296,11 +253,10 @@ impl Reader<'_> {
                             ways.extend(shares.iter().zip(starts).map(|(&(end, arrow), start)| {
                                 let percent =
                                     ((end - start) as f64 / 2f64.powi(32) * 1e8).round() / 1e6;
-                                way(
-                                    "weight",
-                                    Some(format!("{percent}% (draws from {start})")),
-                                    arrow,
-                                )
+                                Way {
+                                    first_draw: Some(start),
+                                    ..way("weight", Some(format!("{percent}%")), arrow)
+                                }
                             }));
                         }
                     }

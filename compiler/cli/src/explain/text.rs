@@ -1,6 +1,7 @@
 //! The explanation, for people.
 
-use super::{Machine, State, Way};
+use super::data::{Machine, State, Way};
+use crate::words;
 use mmd2rs_compiler::diagnostic::printable;
 
 /// Past this, one long label would push every note off the screen.
@@ -17,8 +18,8 @@ pub fn text(machine: &Machine) -> String {
         machine.name
     )];
     let mut rows = vec![row(&machine.initial)];
-    rows.extend(listed("events", &machine.events));
-    rows.extend(listed("vars", &machine.vars));
+    rows.extend(listed("events", machine.events.iter().map(|it| &it.text)));
+    rows.extend(listed("vars", machine.vars.iter().map(|it| &it.text)));
     rows.extend(
         machine
             .never
@@ -65,8 +66,9 @@ fn heading(state: &State) -> String {
     format!("{kind} {}{parent}{name} (line {})", state.id, state.line)
 }
 
-fn listed(what: &'static str, items: &[String]) -> Option<Row> {
-    (!items.is_empty()).then(|| (what, items.join(", "), String::new()))
+fn listed<'a>(what: &'static str, items: impl IntoIterator<Item = &'a String>) -> Option<Row> {
+    let items = words::list(items);
+    (!items.is_empty()).then(|| (what, items, String::new()))
 }
 
 fn rows_of(state: &State) -> Vec<Row> {
@@ -85,6 +87,7 @@ fn rows_of(state: &State) -> Vec<Row> {
 
 fn row(way: &Way) -> Row {
     let mut parts = Vec::from_iter(way.trigger.clone());
+    parts.extend(way.first_draw.map(|first| format!("(draws from {first})")));
     parts.extend(way.guard.iter().map(|guard| format!("[{guard}]")));
     if !way.actions.is_empty() {
         parts.push(format!("/ {}", way.actions.join(", ")));

@@ -3,7 +3,8 @@
 use super::document::{Document, touches};
 use super::protocol::{Answer, Params};
 use crate::explain;
-use crate::simulator::{scalar, words};
+use crate::simulator::scalar;
+use crate::words;
 use mmd2rs_compiler::model::{Chart, EventId, Method, MethodKind, NodeKind, Trigger};
 use mmd2rs_compiler::model::{Decision, NodeId};
 use mmd2rs_compiler::names;

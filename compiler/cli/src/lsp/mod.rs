@@ -59,16 +59,14 @@ fn converse(connection: Connection, reading: Reading) -> Result<Ending> {
         changed: BTreeMap::new(),
     };
     let send = |message: Message| {
-        connection
-            .sender
-            .send(message)
-            .map_err(|_| Failure::ClosedPipe)
+        // An editor that has stopped reading also stops writing, which ends the loop.
+        let _ = connection.sender.send(message);
     };
     loop {
         // Changes that are already waiting make it needless to read the earlier ones.
         let waiting = connection.receiver.try_recv().ok();
         if !matches!(waiting, Some(Message::Notification(_))) {
-            server.read_changes().into_iter().try_for_each(send)?;
+            server.read_changes().into_iter().for_each(send);
         }
         match waiting.or_else(|| connection.receiver.recv().ok()) {
             None => return Ok(Ending::Hangup),
@@ -78,7 +76,7 @@ fn converse(connection: Connection, reading: Reading) -> Result<Ending> {
                 });
             }
             Some(Message::Notification(notice)) => server.note(notice),
-            Some(Message::Request(request)) => send(server.respond(request).into())?,
+            Some(Message::Request(request)) => send(server.respond(request).into()),
             Some(Message::Response(_)) => {}
         }
     }

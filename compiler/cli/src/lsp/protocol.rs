@@ -1,4 +1,6 @@
 //! The few shapes of the protocol that the server reads, and what it says of itself.
+//!
+//! `lsp-types` would derive serde for the whole protocol, at every install, in place of these four.
 
 use lsp_server::ErrorCode;
 use mmd2rs_compiler::MARKDOWN_EXTENSIONS;
@@ -61,9 +63,11 @@ pub fn introduction() -> Value {
     })
 }
 
-/// The last part of the URI, which names the machine and tells Markdown.
+/// The last part of the URI, which names the machine and tells Markdown. No file is opened, so a
+/// URI never has to become a path, and it goes back to the editor as it came.
 pub fn file_name(uri: &str, is_markdown: bool) -> String {
-    let last = uri.rsplit(['/', ':']).next().unwrap_or(uri);
+    let path = uri.split(['?', '#']).next().unwrap_or(uri);
+    let last = path.rsplit(['/', ':']).next().unwrap_or(path);
     let name = percent_encoding::percent_decode_str(last).decode_utf8_lossy();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     if is_markdown && !MARKDOWN_EXTENSIONS.contains(&extension) {

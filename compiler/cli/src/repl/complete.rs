@@ -1,7 +1,7 @@
 //! What the Tab key offers.
 
-use crate::simulator::words::{self, bare};
 use crate::simulator::{Simulator, VERBS};
+use crate::words::{self, bare};
 use mmd2rs_compiler::model::MethodKind;
 use rustyline::completion::Completer;
 use rustyline::{Context, Helper, highlight::Highlighter, hint::Hinter, validate::Validator};

@@ -1,12 +1,12 @@
 //! The simulator at a prompt.
 
 pub mod complete;
-pub mod show;
 
 use crate::console::{Console, Failure, Result};
-use crate::simulator::words::{self, bare};
-use crate::simulator::{Command, Simulator, VERBS, parse_line};
+use crate::simulator::{self, Command, Given, Simulator, VERBS, parse_line, show};
+use crate::words::{self, bare};
 use complete::Completions;
+use mmd2rs_build::files;
 use mmd2rs_compiler::diagnostic::printable;
 use mmd2rs_compiler::model::{MethodId, MethodKind};
 use mmd2rs_compiler::source::Source;
@@ -14,7 +14,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const HELP: &str = "\
 send Digit(7)         send an event; `send` may be left out
@@ -115,10 +115,7 @@ impl Prompt<'_> {
             ("back", "") if self.simulator.back() => self.say(show::status(&self.simulator)),
             ("back", "") => self.say(["there is nothing to undo"]),
             ("save", "") => self.say(["name a file, as in `save run.txt`"]),
-            ("save", path) => match std::fs::write(path, self.simulator.script()) {
-                Ok(()) => self.say([format!("saved {path}")]),
-                Err(error) => self.say([format!("cannot write `{path}`: {error}")]),
-            },
+            ("save", path) => self.say([self.save(Path::new(path.trim_matches('"')))]),
             ("wait", "") => match self.simulator.timers().first() {
                 Some(&(_, left)) => self.execute(&Command::Wait(left)),
                 None => self.say(["no timer is running: give a length, as in `wait 1s`"]),
@@ -147,6 +144,19 @@ impl Prompt<'_> {
         }
     }
 
+    /// Replaces an earlier script, and nothing else: the name may be the diagram's.
+    fn save(&self, path: &Path) -> String {
+        let name = path.display();
+        let is_script = |old: Vec<u8>| simulator::read(self.simulator.chart(), "", &old).1.is_ok();
+        if path.is_file() && !files::read(path).is_ok_and(is_script) {
+            return format!("`{name}` is no script for this machine: pick another name");
+        }
+        match files::write_if_changed(path, self.simulator.script().as_bytes()) {
+            Ok(_) => format!("saved {name}"),
+            Err(error) => error.to_string(),
+        }
+    }
+
     /// Reports a mistake itself.
     fn read(&self, line: &str) -> Option<Command> {
         let parsed = parse_line(self.simulator.chart(), line, 0).map_err(|mistake| {
@@ -157,11 +167,13 @@ impl Prompt<'_> {
     }
 
     fn execute(&mut self, command: &Command) -> Result {
-        let Some(mut simulator) = self.prepared(command)? else {
-            return Ok(());
-        };
-        let done = simulator.execute(command);
-        self.simulator = simulator;
+        let before = self.simulator.clone();
+        match before.commands_before(command, |method, was_set| self.ask(method, was_set)) {
+            Ok(given) => given.iter().for_each(|it| drop(self.simulator.execute(it))),
+            Err(ReadlineError::Interrupted | ReadlineError::Eof) => return Ok(()),
+            Err(error) => return Err(unreadable(error)),
+        }
+        let done = self.simulator.execute(command);
         let chart = self.simulator.chart();
         for step in done.steps() {
             self.say(
@@ -180,41 +192,12 @@ impl Prompt<'_> {
         }
     }
 
-    /// A copy that has been told all that the command will ask, by trying it; `None` if the user gives up.
-    fn prepared(&mut self, command: &Command) -> Result<Option<Simulator>> {
-        let mut given: Vec<Command> = Vec::new();
-        let mut answered = 0;
-        loop {
-            let mut simulator = self.simulator.clone();
-            given.iter().for_each(|it| drop(simulator.execute(it)));
-            let done = simulator.clone().execute(command);
-            let consulted = done.steps().flat_map(|step| &step.consulted);
-            let mut open =
-                consulted.filter(|(method, was_set)| !was_set || self.asked.contains(method));
-            let Some(&(method, _)) = open.nth(answered) else {
-                return Ok(Some(simulator));
-            };
-            let Some(Command::Set(_, _, reply)) = self.ask(method)? else {
-                return Ok(None);
-            };
-            let earlier = given.iter_mut().find_map(|it| match it {
-                Command::Set(other, _, replies) if *other == method => Some(replies),
-                _ => None,
-            });
-            match earlier {
-                Some(replies) => replies.values.push(reply.values[0]),
-                None => given.push(Command::Set(method, None, reply)),
-            }
-            // A length stays as given, so it is open no longer.
-            if self.simulator.chart()[method].kind != MethodKind::Length {
-                self.asked.insert(method);
-                answered += 1;
-            }
+    /// A question is asked each time until it has an `answer`, and a timer's length only once.
+    fn ask(&mut self, id: MethodId, was_set: bool) -> rustyline::Result<Given> {
+        if was_set && !self.asked.contains(&id) {
+            return Ok(Given::AsItIs);
         }
-    }
-
-    fn ask(&mut self, method: MethodId) -> Result<Option<Command>> {
-        let method = self.simulator.chart()[method].clone();
+        let method = self.simulator.chart()[id].clone();
         let name = bare(&method.name);
         let (verb, question) = match &method.kind {
             MethodKind::Question { variants, .. } => {
@@ -223,20 +206,20 @@ impl Prompt<'_> {
             }
             _ => ("set", format!("how long is {name}? Such as 1s")),
         };
-        self.say([question])?;
+        // If this fails, so will the output of the command.
+        let _ = self.say([question]);
         self.editor
             .set_helper(Some(Completions(self.simulator.clone())));
+        let begun = format!("{verb} {name} ");
         loop {
-            let begun = format!("{verb} {name} ");
-            match self.editor.readline_with_initial("? ", (&begun, "")) {
-                Ok(line) => {
-                    let reply = line.strip_prefix(&begun).unwrap_or(&line);
-                    if let Some(command) = self.read(&format!("{begun}{reply}")) {
-                        return Ok(Some(command));
-                    }
+            let line = self.editor.readline_with_initial("? ", (&begun, ""))?;
+            let reply = line.strip_prefix(&begun).unwrap_or(&line);
+            if let Some(Command::Set(_, _, replies)) = self.read(&format!("{begun}{reply}")) {
+                if method.kind == MethodKind::Length {
+                    return Ok(Given::FromNowOn(replies.values[0]));
                 }
-                Err(ReadlineError::Interrupted | ReadlineError::Eof) => return Ok(None),
-                Err(error) => return Err(unreadable(error)),
+                self.asked.insert(id);
+                return Ok(Given::Once(replies.values[0]));
             }
         }
     }

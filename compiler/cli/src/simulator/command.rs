@@ -1,6 +1,6 @@
 //! The commands of a script, and how they are written.
 
-use super::words::{self, bare};
+use crate::words::{self, bare};
 use mmd2rs_compiler::interpret::{Event, Value};
 use mmd2rs_compiler::label::duration;
 use mmd2rs_compiler::model::{Chart, MethodId, MethodKind, NodeId, VarId};

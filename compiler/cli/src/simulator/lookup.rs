@@ -1,7 +1,7 @@
 //! Finds what the names and values in a script mean.
 
 use super::piece::Piece;
-use super::words::{self, bare};
+use crate::words::{self, bare};
 use mmd2rs_compiler::diagnostic::{Check, Diagnostic, Severity, nearest};
 use mmd2rs_compiler::interpret::Value;
 use mmd2rs_compiler::label::{self, duration};

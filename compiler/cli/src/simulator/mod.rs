@@ -10,20 +10,22 @@ mod model;
 mod offers;
 mod parse;
 mod piece;
+mod questions;
+pub mod show;
 mod step;
-pub mod words;
 
 pub use command::{Command, Expectation, Reply, Series, print};
 pub use inputs::Inputs;
-pub use model::{Model, scalar};
+pub use model::{Model, scalar, walk_expr};
 pub use offers::{Offer, Readiness};
-pub use parse::{Line, VERBS, parse, parse_line};
+pub use parse::{Line, VERBS, parse, parse_line, read};
+pub use questions::Given;
 pub use step::{Call, DEFAULT_LENGTH, Step};
 
+use crate::words;
 use mmd2rs_compiler::interpret::{Storage, Value};
-use mmd2rs_compiler::model::{ArrowId, Chart, NodeId, VarId};
+use mmd2rs_compiler::model::{Chart, NodeId, VarId};
 use mmd2rs_runtime::Outcome;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use step::Recorder;
 
@@ -176,22 +178,6 @@ impl Simulator {
             .var_ids()
             .map(|var| Expectation::Var(var, self.var(var)));
         Command::Expect(states.chain(vars).collect())
-    }
-
-    /// Runs the commands, and gives the arrows that they take; or the index of an `expect` that fails.
-    pub fn arrows_taken<'a>(
-        mut self,
-        commands: impl IntoIterator<Item = &'a Command>,
-    ) -> Result<BTreeSet<ArrowId>, usize> {
-        let mut taken = BTreeSet::new();
-        for (index, command) in commands.into_iter().enumerate() {
-            let done = self.execute(command);
-            if !done.unmet.is_empty() {
-                return Err(index);
-            }
-            taken.extend(done.steps().flat_map(|step| &step.arrows));
-        }
-        Ok(taken)
     }
 
     pub fn model(&self) -> &Arc<Model> {

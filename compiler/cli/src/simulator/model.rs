@@ -2,7 +2,7 @@
 
 use mmd2rs_compiler::interpret::{Interpreter, Storage, Value};
 use mmd2rs_compiler::lower;
-use mmd2rs_compiler::model::{Chart, Drawn, Scalar, VarId};
+use mmd2rs_compiler::model::{Argument, Chart, Drawn, Expr, Scalar, VarId};
 use mmd2rs_compiler::program::Program;
 
 /// A chart and its step program.
@@ -57,5 +57,26 @@ pub fn scalar(ty: Scalar, number: i128) -> Value {
     match ty {
         Scalar::Bool => Value::Bool(number != 0),
         Scalar::Int(_) => Value::Int(number),
+    }
+}
+
+/// Visits the expression and all that is inside it, arguments included.
+pub fn walk_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
+    visit(expr);
+    match expr {
+        Expr::Not(inner) | Expr::Convert { value: inner, .. } => walk_expr(inner, visit),
+        Expr::All(parts) | Expr::Any(parts) => parts.iter().for_each(|part| walk_expr(part, visit)),
+        Expr::Compare(_, left, right) | Expr::Arithmetic(_, _, left, right) => {
+            walk_expr(left, visit);
+            walk_expr(right, visit);
+        }
+        Expr::Call(_, arguments) => {
+            for argument in arguments {
+                if let Argument::Value(value) = argument {
+                    walk_expr(value, visit);
+                }
+            }
+        }
+        _ => {}
     }
 }

@@ -1,8 +1,8 @@
 //! What may happen next, and why an event was refused.
 
 use super::step::Recorder;
-use super::words::{self, bare};
-use super::{Simulator, Step, scalar};
+use super::{Simulator, Step, scalar, walk_expr};
+use crate::words::{self, bare};
 use mmd2rs_compiler::interpret::{Event, Value};
 use mmd2rs_compiler::model::{ArrowId, Deferral, EventId, Expr, NodeId, NodeKind, Source, Trigger};
 use mmd2rs_compiler::program::Clock;
@@ -117,7 +117,7 @@ impl Simulator {
             .chain(deferrals.map(|(_, it)| &it.guard))
             .flatten()
         {
-            words::walk(guard, &mut |part| looks |= matches!(part, Expr::Field(_)));
+            walk_expr(guard, &mut |part| looks |= matches!(part, Expr::Field(_)));
         }
         looks
     }
@@ -174,7 +174,7 @@ impl Simulator {
     fn failure(&self, guard: &Expr, event: &Event, step: &Step) -> String {
         let chart = self.chart();
         let mut facts = Vec::new();
-        words::walk(guard, &mut |part| {
+        walk_expr(guard, &mut |part| {
             let mut found = Vec::new();
             match part {
                 Expr::Var(var) => found.push(format!(

@@ -2,13 +2,13 @@
 
 use super::lookup::{self, Read, mistake, unknown};
 use super::piece::Piece;
-use super::words::{OUTCOMES, bare};
 use super::{Command, Expectation, Reply, Series};
+use crate::words::{OUTCOMES, bare};
 use mmd2rs_compiler::Diagnostic;
 use mmd2rs_compiler::interpret::Event;
 use mmd2rs_compiler::model::{Chart, MethodId, MethodKind};
+use mmd2rs_compiler::source::Source;
 use mmd2rs_compiler::span::Span;
-use std::time::Duration;
 
 pub const VERBS: [&str; 10] = [
     "send",
@@ -28,6 +28,17 @@ pub const VERBS: [&str; 10] = [
 pub struct Line {
     pub command: Command,
     pub span: Span,
+}
+
+/// Like [`parse`], for a file in any encoding that a diagram may have. Spans refer to the source.
+pub fn read(
+    chart: &Chart,
+    name: &str,
+    bytes: &[u8],
+) -> (Source, Result<Vec<Line>, Vec<Diagnostic>>) {
+    let (source, undecodable) = Source::decode(name, bytes);
+    let parsed = undecodable.map_or_else(|| parse(chart, source.text()), |it| Err(vec![it]));
+    (source, parsed)
 }
 
 /// All the commands of a script, or all its mistakes.
@@ -54,10 +65,6 @@ pub fn parse_line(chart: &Chart, text: &str, start: usize) -> Read<Option<Line>>
         return Ok(None);
     }
     let (verb, rest) = line.first_word();
-    let fixed_update = |dt: Piece| match dt.text {
-        "" => Ok(Command::FixedUpdate(Duration::ZERO)),
-        _ => lookup::length(dt).map(Command::FixedUpdate),
-    };
     let command = match verb.text {
         "start" if rest.text.is_empty() => Command::Start,
         "start" => {
@@ -70,8 +77,7 @@ pub fn parse_line(chart: &Chart, text: &str, start: usize) -> Read<Option<Line>>
         "send" => Command::Send(event(chart, rest)?),
         "wait" => Command::Wait(lookup::length(rest)?),
         "skip" => Command::Skip(lookup::length(rest)?),
-        "fixed_update" => fixed_update(rest)?,
-        "fixed" if rest.first_word().0.text == "update" => fixed_update(rest.first_word().1)?,
+        "fixed_update" => Command::FixedUpdate(lookup::length(rest)?),
         "set" | "answer" => set(chart, verb, rest)?,
         "random" => Command::Random(series(rest, |at| {
             Ok(lookup::integer(at, "u32", 0, u32::MAX.into())? as u32)

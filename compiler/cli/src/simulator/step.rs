@@ -1,6 +1,7 @@
 //! What one call of the machine did, and the host that notes it.
 
-use super::{Inputs, Model, Reply, words};
+use super::{Inputs, Model, Reply};
+use crate::words;
 use mmd2rs_compiler::interpret::{Checkpoint, Failed, Host, Storage, Value};
 use mmd2rs_compiler::model::{ArrowId, Chart, MethodId, NodeId};
 use mmd2rs_compiler::program::Notice;

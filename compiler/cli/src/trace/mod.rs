@@ -4,11 +4,12 @@ mod replay;
 
 pub use replay::{Frame, Replay};
 
-use crate::simulator::words::bare;
+use crate::words::bare;
+use encoding_rs::{Decoder, UTF_8};
 use mmd2rs_compiler::model::{ArrowId, Chart, NodeId};
 use mmd2rs_compiler::outline::Outline;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 
 /// How each record starts. No string of JSON can hold it, as it has bare quotes.
@@ -59,8 +60,8 @@ pub struct Skipped {
     pub stale: Lines,
     /// Lines that are cut off, or hold something else than a record.
     pub damaged: Lines,
-    /// The other machines, and whether each has this very diagram.
-    pub others: BTreeMap<String, bool>,
+    /// The names of the other machines.
+    pub others: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -76,40 +77,39 @@ struct Written {
 }
 
 /// Picks the records of one machine out of a trace.
-#[derive(Clone, Debug)]
 pub struct Reader {
     name: String,
     fingerprint: String,
     states: BTreeMap<String, NodeId>,
     arrows: Vec<ArrowId>,
+    /// What PowerShell has redirected is UTF-16, with a mark.
+    decoder: Decoder,
     /// The start of a line whose end is yet to come.
-    partial: Vec<u8>,
+    partial: String,
     line: usize,
     pub skipped: Skipped,
 }
 
 /// Whether a file that starts so is a trace, and not a script.
 pub fn is_trace(start: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(start);
-    let mut lines = text.lines().filter(|line| !line.starts_with('#'));
+    let (text, ..) = UTF_8.decode(start);
+    let mut lines = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
     text.starts_with('{') || lines.any(|line| line.contains(START))
 }
 
 impl Reader {
     pub fn new(chart: &Chart) -> Self {
-        Self::named(chart, bare(&chart.name))
-    }
-
-    /// For a machine that had another name when it ran.
-    pub fn named(chart: &Chart, name: &str) -> Self {
         let outline = Outline::of(chart);
         let states = chart.states().map(|(id, _)| (chart[id].id.clone(), id));
         Self {
-            name: name.to_owned(),
+            name: bare(&chart.name).to_owned(),
             fingerprint: outline.fingerprint(chart),
             states: states.collect(),
             arrows: outline.arrows,
-            partial: Vec::new(),
+            decoder: UTF_8.new_decoder(),
+            partial: String::new(),
             line: 0,
             skipped: Skipped::default(),
         }
@@ -130,11 +130,14 @@ impl Reader {
 
     /// Takes the next bytes, which may end anywhere.
     pub fn feed(&mut self, bytes: &[u8], mut each: impl FnMut(Record)) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+        let room = self.decoder.max_utf8_buffer_length(bytes.len());
+        let mut text = String::with_capacity(room.expect("the bytes are in memory"));
+        _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        for piece in text.split_inclusive('\n') {
             if self.partial.len() < LONGEST_LINE {
-                self.partial.extend(piece);
+                self.partial.push_str(piece);
             }
-            if piece.ends_with(b"\n") {
+            if piece.ends_with('\n') {
                 self.finish(&mut each);
             }
         }
@@ -143,13 +146,13 @@ impl Reader {
     /// Ends the line, as the end of a finished trace does.
     pub fn finish(&mut self, mut each: impl FnMut(Record)) {
         let line = std::mem::take(&mut self.partial);
-        let line = String::from_utf8_lossy(&line);
         self.line += 1;
         // What a writer left when it died has the next writer's record right behind it.
         let starts: Vec<_> = line.match_indices(START).map(|(at, _)| at).collect();
         let mut is_damaged = starts.is_empty() && !line.trim().is_empty();
-        for at in starts {
-            match serde_json::Deserializer::from_str(&line[at..])
+        let ends = starts.iter().copied().skip(1).chain([line.len()]);
+        for (&at, end) in starts.iter().zip(ends) {
+            match serde_json::Deserializer::from_str(&line[at..end])
                 .into_iter()
                 .next()
             {
@@ -163,12 +166,11 @@ impl Reader {
     }
 
     fn record(&mut self, written: Written) -> Option<Record> {
-        let is_current = written.diagram == self.fingerprint;
         if written.machine != self.name {
-            *self.skipped.others.entry(written.machine).or_default() |= is_current;
+            self.skipped.others.insert(written.machine);
             return None;
         }
-        if !is_current {
+        if written.diagram != self.fingerprint {
             self.skipped.stale.add(self.line);
             return None;
         }

@@ -44,10 +44,7 @@ pub fn find(model: &Model, nodes: &BTreeSet<NodeId>, arrows: &BTreeSet<ArrowId>)
         .filter(|&node| is_ruled_out(active(&[node])))
         .collect();
     for &id in arrows {
-        let source = match chart[id].source {
-            Source::Node(node) => Some(node),
-            Source::Any(region) => chart[region].owner,
-        };
+        let source = source_node(chart, id);
         let before = Expr::All(vec![active(source.as_slice()), condition(chart, id)]);
         if is_ruled_out(before) || is_ruled_out(active(&chart[id].targets)) {
             excuses.arrows.insert(id);
@@ -69,6 +66,14 @@ pub fn find(model: &Model, nodes: &BTreeSet<NodeId>, arrows: &BTreeSet<ArrowId>)
         }
     }
     excuses
+}
+
+/// What must have been reached for the arrow to be taken. A top-level `[any]` needs nothing.
+pub fn source_node(chart: &Chart, id: ArrowId) -> Option<NodeId> {
+    match chart[id].source {
+        Source::Node(node) => Some(node),
+        Source::Any(region) => chart[region].owner,
+    }
 }
 
 /// Its guard holds, and those of its source's earlier arrows for the same trigger do not.

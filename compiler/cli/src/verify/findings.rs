@@ -8,8 +8,9 @@ use super::stuck::Stuck;
 use super::survey::Survey;
 use super::witness::{self, Diverged, Expects};
 use super::zone::Zone;
-use crate::simulator::{Simulator, Step, words};
-use mmd2rs_compiler::model::{Action, ArrowId, Chart, NodeId, NodeKind, Source, Trigger};
+use crate::simulator::{Simulator, Step};
+use crate::words;
+use mmd2rs_compiler::model::{Action, ArrowId, Chart, NodeId, NodeKind, Trigger};
 use mmd2rs_compiler::span::Span;
 use mmd2rs_runtime::Fault;
 use std::collections::BTreeSet;
@@ -221,10 +222,7 @@ impl Finder<'_, '_> {
             );
         }
         for &arrow in arrows.difference(&excuses.arrows) {
-            let source = match chart[arrow].source {
-                Source::Node(node) => Some(node),
-                Source::Any(region) => chart[region].owner,
-            };
+            let source = excuses::source_node(chart, arrow);
             if is_reached(source) {
                 let message = format!("{} can never be taken", arrow_name(chart, arrow));
                 self.add(

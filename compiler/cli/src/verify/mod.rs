@@ -24,7 +24,7 @@ pub use findings::{Finding, KINDS, arrow_name};
 pub use paths::{Path, Paths, paths};
 pub use witness::Diverged;
 
-use crate::simulator::words::{self, bare};
+use crate::words::{self, bare};
 use explorer::Explorer;
 use findings::Finder;
 use mmd2rs_compiler::model::{Chart, MethodKind};

@@ -3,7 +3,7 @@
 //! A call is tried with one value from a box of payloads. How it reads the fields shows which part of
 //! the box would have fared alike, and the rest of the box is tried in turn.
 
-use crate::simulator::{scalar, words};
+use crate::simulator::{scalar, walk_expr};
 use mmd2rs_compiler::interpret::{Event, Value};
 use mmd2rs_compiler::model::{
     Action, Chart, Decision, EventId, Expr, Field, NodeKind, Scalar, Trigger,
@@ -135,7 +135,7 @@ pub fn walk<'a>(chart: &'a Chart, event: Option<EventId>, visit: &mut impl FnMut
                 .guard
                 .iter()
                 .chain(assigned)
-                .for_each(|expr| words::walk(expr, visit));
+                .for_each(|expr| walk_expr(expr, visit));
         }
     }
     for node in &chart.nodes {
@@ -155,7 +155,7 @@ pub fn walk<'a>(chart: &'a Chart, event: Option<EventId>, visit: &mut impl FnMut
         guards
             .into_iter()
             .flatten()
-            .for_each(|guard| words::walk(guard, visit));
+            .for_each(|guard| walk_expr(guard, visit));
     }
 }
 
@@ -172,7 +172,7 @@ pub fn landmarks(chart: &Chart) -> BTreeSet<i128> {
         .settings
         .never
         .iter()
-        .for_each(|never| words::walk(&never.condition, &mut note));
+        .for_each(|never| walk_expr(&never.condition, &mut note));
     landmarks
 }
 

@@ -1,7 +1,7 @@
 //! The user's side of the questions that a command may ask.
 
-use crate::simulator::words::bare;
-use crate::simulator::{Command, Reply, Series, Simulator};
+use crate::simulator::{Command, Given, Reply, Simulator};
+use crate::words::bare;
 use mmd2rs_compiler::model::{MethodId, MethodKind};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -16,63 +16,23 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// The `answer` commands that must come before this one, which are found by trying it.
+    /// The `answer` commands that must come before this one.
     /// The error is the first question that has no answer.
     pub fn commands_for(
         &self,
         simulator: &Simulator,
         command: &Command,
     ) -> Result<Vec<Command>, MethodId> {
-        let chart = simulator.chart();
-        let count = |method: MethodId| match &chart[method].kind {
-            MethodKind::Question { variants, .. } => variants.len(),
-            _ => 0,
-        };
-        let standing = |method: MethodId| {
-            self.standing
-                .get(bare(&chart[method].name))
-                .copied()
-                .filter(|&it| it < count(method))
-        };
-        let (mut replies, mut answered) = (BTreeMap::<MethodId, Vec<Reply>>::new(), 0);
-        loop {
-            let commands = replies.iter().map(|(&method, values)| {
-                Command::Set(
-                    method,
-                    None,
-                    Series {
-                        values: values.clone(),
-                        repeat: None,
-                    },
-                )
-            });
-            let (commands, mut trial) = (commands.collect::<Vec<_>>(), simulator.clone());
-            commands.iter().for_each(|it| drop(trial.execute(it)));
-            let done = trial.execute(command);
-            let asked = done
-                .steps()
-                .flat_map(|step| &step.consulted)
-                .map(|&(method, _)| method);
-            let is_open =
-                |&method: &MethodId| standing(method).is_none() || !replies.contains_key(&method);
-            let Some(method) = asked
-                .filter(|&it| count(it) > 0)
-                .filter(is_open)
-                .nth(answered)
-            else {
-                return Ok(commands);
+        let (chart, mut given) = (simulator.chart(), self.given.iter());
+        simulator.commands_before(command, |method, _| {
+            let MethodKind::Question { variants, .. } = &chart[method].kind else {
+                return Ok(Given::AsItIs);
             };
-            let answer = standing(method).or_else(|| {
-                answered += 1;
-                self.given
-                    .get(answered - 1)
-                    .copied()
-                    .filter(|&it| it < count(method))
-            });
-            replies
-                .entry(method)
-                .or_default()
-                .push(Reply::Answer(answer.ok_or(method)?));
-        }
+            let reply = |&index: &usize| (index < variants.len()).then_some(Reply::Answer(index));
+            match self.standing.get(bare(&chart[method].name)).and_then(reply) {
+                Some(reply) => Ok(Given::FromNowOn(reply)),
+                None => given.next().and_then(reply).map(Given::Once).ok_or(method),
+            }
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Picture;
 use crate::simulator::Model;
-use crate::simulator::words::{self, bare};
+use crate::words::{self, bare};
 use mmd2rs_compiler::diagnostic::printable;
 use mmd2rs_compiler::drawing::{Drawing, Edge, ShapeKind};
 use mmd2rs_compiler::model::{self, ArrowId, Chart, MethodKind, NodeId, Trigger};

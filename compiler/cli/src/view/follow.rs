@@ -2,8 +2,8 @@
 
 use super::board::{Board, Problem};
 use super::timeline::{Entry, Timeline};
-use crate::simulator::words::{self, bare};
 use crate::trace::{Deed, Frame, Reader, Record, Replay};
+use crate::words::{self, bare};
 use mmd2rs_compiler::model::Chart;
 use serde_json::{Value, json};
 use std::collections::{HashMap, VecDeque};
@@ -102,7 +102,7 @@ impl Follower {
             });
         let is_foreign = self.audience.instances.is_empty() && skipped.stale.count == 0;
         let foreign = (is_foreign && !skipped.others.is_empty()).then(|| {
-            let others = words::some_of(skipped.others.keys());
+            let others = words::some_of(&skipped.others);
             format!(
                 "the trace has nothing of `{}` so far, only of {others}",
                 bare(&chart.name)

@@ -1,4 +1,7 @@
 //! As much HTTP as one page needs: a request for each connection, with limits.
+//!
+//! `httparse` does the parsing. The server crates that are kept up bring an async runtime, which
+//! is more to build than the rest of the viewer needs.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

@@ -12,64 +12,44 @@ mod timeline;
 
 pub use picture::Picture;
 
-use crate::console::{Failure, Result};
-use crate::input::MachineArgs;
+use crate::console::Result;
+use crate::input;
+use crate::watch::{INTERVAL, Watcher};
 use board::{Board, Problem};
 use mmd2rs_build::batch::SHOWN;
-use mmd2rs_build::files;
+use mmd2rs_compiler::Options;
 use session::Session;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, SystemTime};
-
-/// Polling also works on network drives, and with editors that save by renaming.
-const INTERVAL: Duration = Duration::from_millis(80);
 
 pub struct Viewer {
-    machine: MachineArgs,
-    /// Of the diagram, from just before it was first read.
-    first_stamp: Stamp,
+    file: PathBuf,
+    options: Options,
     session: Mutex<Session>,
     /// Tells that the session has a new revision.
     changed: Condvar,
 }
 
-/// A file's length and time of change, if it exists.
-type Stamp = Option<(u64, Option<SystemTime>)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()))
-}
-
 impl Viewer {
     /// A diagram with errors is no failure, as the user may be about to correct it.
-    pub fn open(machine: MachineArgs, trace: Option<PathBuf>) -> Result<Self> {
-        let path = files::split_selector(&machine.file).0;
-        if path.is_dir() {
-            return Err(Failure::Usage(format!(
-                "`{}` is a folder: name one file",
-                path.display()
-            )));
-        }
-        let first_stamp = stamp(&path);
-        let (board, problems) = read(&machine)?;
-        let mut session = Session::new(machine.file.display().to_string(), trace);
+    pub fn open(file: PathBuf, options: Options, trace: Option<PathBuf>) -> Result<Self> {
+        let (board, problems) = read(&file, &options)?;
+        let mut session = Session::new(file.display().to_string(), trace);
         session.show(board, problems);
         session.poll();
         Ok(Self {
-            machine,
-            first_stamp,
+            file,
+            options,
             session: Mutex::new(session),
             changed: Condvar::new(),
         })
     }
 
-    pub fn serve(&self, listener: &TcpListener) -> ! {
+    pub fn serve(&self, listener: &TcpListener, watcher: Watcher) -> ! {
         thread::scope(|scope| {
-            scope.spawn(|| self.watch());
+            scope.spawn(|| self.watch(watcher));
             loop {
                 match listener.accept() {
                     // If there is no thread to be had, the connection closes and the page asks again.
@@ -88,22 +68,14 @@ impl Viewer {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn watch(&self) {
-        let path = files::split_selector(&self.machine.file).0;
-        let (mut shown, mut last) = (self.first_stamp, self.first_stamp);
+    fn watch(&self, mut watcher: Watcher) {
         loop {
             thread::sleep(INTERVAL);
-            let before = std::mem::replace(&mut last, stamp(&path));
-            // A change counts once it has stood still, so that half a save is not compiled.
-            if last == before && last != shown {
-                shown = last;
-                let (board, problems) =
-                    read(&self.machine).unwrap_or_else(|failure| match failure {
-                        Failure::Failed(text) | Failure::Usage(text) => {
-                            (None, vec![Problem::error(text)])
-                        }
-                        _ => (None, Vec::new()),
-                    });
+            if watcher.has_change() {
+                let (board, problems) = read(&self.file, &self.options).unwrap_or_else(|failure| {
+                    let problem = failure.message().map(|it| Problem::error(it.to_owned()));
+                    (None, Vec::from_iter(problem))
+                });
                 self.session().show(board, problems);
             }
             self.session().poll();
@@ -113,8 +85,8 @@ impl Viewer {
 }
 
 /// There is no board after an error in the diagram.
-fn read(args: &MachineArgs) -> Result<(Option<Board>, Vec<Problem>)> {
-    let batch = args.settings.compile_one(&args.file)?;
+fn read(file: &Path, options: &Options) -> Result<(Option<Board>, Vec<Problem>)> {
+    let batch = input::compile_one(file, options.clone())?;
     let shown = batch
         .shown(SHOWN)
         .map(|(file, found)| Problem::of(file.source(), found));

@@ -3,9 +3,9 @@
 use super::answers::Answers;
 use super::board::Board;
 use super::timeline::{Entry, Timeline};
-use crate::repl::show;
-use crate::simulator::words::bare;
+use crate::simulator::show;
 use crate::simulator::{Command, DEFAULT_LENGTH, Readiness, Reply, Series, Simulator, parse_line};
+use crate::words::bare;
 use mmd2rs_compiler::label::duration;
 use mmd2rs_compiler::model::{ArrowId, Chart, MethodId, MethodKind, Trigger};
 use mmd2rs_compiler::program::Clock;

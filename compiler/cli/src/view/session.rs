@@ -4,13 +4,12 @@ use super::answers::Answers;
 use super::board::{Board, Problem};
 use super::follow::Follower;
 use super::run::Run;
-use super::{Stamp, stamp};
-use crate::simulator::words::bare;
-use crate::simulator::{parse, parse_line};
+use crate::simulator::{self, parse_line};
 use crate::trace::is_trace;
+use crate::watch::{Stamp, stamp};
+use crate::words::bare;
 use mmd2rs_build::batch::SHOWN;
 use mmd2rs_build::files;
-use mmd2rs_compiler::source::Source;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::fs::File;
@@ -219,8 +218,7 @@ impl Session {
 
 /// At its start.
 fn script(board: &Board, path: &Path, bytes: &[u8]) -> Result<Run, Vec<Problem>> {
-    let (source, undecodable) = Source::decode(&path.to_string_lossy(), bytes);
-    let lines = undecodable.map_or_else(|| parse(board.chart(), source.text()), |it| Err(vec![it]));
+    let (source, lines) = simulator::read(board.chart(), &path.to_string_lossy(), bytes);
     let lines = lines.map_err(|mistakes| {
         mistakes
             .iter()

@@ -42,7 +42,7 @@ test("the mouse drives a run, which is saved as a script", async (t) => {
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save script").click()]);
   await download.saveAs(join(folder, download.suggestedFilename()));
-  const steps = execFileSync(binary, ["run", "safe.mmd", "--script", "safe.txt", "--format", "json"], { cwd: folder });
+  const steps = execFileSync(binary, ["run", "safe.mmd", "--script", "safe.script", "--format", "json"], { cwd: folder });
   const states = String(steps).trim().split("\n").map((line) => JSON.parse(line).states[0]);
   assert.deepEqual(states, ["Locked", "Wrong", "Locked", "Unlocked", "Unlocked", "Open", "Locked"]);
 });

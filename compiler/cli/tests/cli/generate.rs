@@ -1,4 +1,4 @@
-use crate::{DOOR, Folder, markdown};
+use crate::{DOOR, Folder, Running, markdown};
 use std::fs;
 use std::io::{BufRead, BufReader};
 
@@ -58,7 +58,7 @@ fn check_finds_stale_output_and_writes_nothing() {
     let checked_out = folder.read("door.rs").replace('\n', "\r\n");
     folder.write("door.rs", &checked_out);
     folder.run("door.mmd -o door.rs --check").quiet();
-    folder.write("door.mmd", &DOOR.replace("Pull", "Slam"));
+    folder.write("door.mmd", DOOR.replace("Pull", "Slam"));
     folder
         .run("door.mmd -o door.rs --check")
         .says(1, "`door.rs` is out of date");
@@ -94,15 +94,6 @@ fn output_goes_through_a_link() {
     assert!(folder.path("link.rs").is_symlink() && folder.read("real.rs").contains("Push"));
 }
 
-/// Ends the watcher even if the test fails.
-struct Running(std::process::Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
-
 #[test]
 fn watch_survives_a_mistake_and_sees_new_files() {
     let folder = Folder::with(&[("d/door.mmd", DOOR)]);
@@ -125,7 +116,7 @@ fn watch_survives_a_mistake_and_sees_new_files() {
     folder.write("d/door.mmd", "stateDiagram-v2\nA -> B\n");
     assert!(round().contains("error[syntax]"));
     assert!(folder.read("out/door.rs").contains("Pull"));
-    folder.write("d/door.mmd", &DOOR.replace("Pull", "Slam"));
+    folder.write("d/door.mmd", DOOR.replace("Pull", "Slam"));
     assert!(round().contains("door.rs"));
     assert!(folder.read("out/door.rs").contains("Slam"));
     folder.write("d/gate.mmd", DOOR);

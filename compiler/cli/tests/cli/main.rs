@@ -4,25 +4,41 @@ mod check;
 mod generate;
 mod lsp;
 mod parse;
+#[cfg(unix)]
+mod prompt;
+#[cfg(feature = "view")]
+mod surface;
+mod tools;
 mod usage;
 #[cfg(feature = "view")]
 mod view;
+mod windows;
 
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 const DOOR: &str = "stateDiagram-v2\n[*] --> Shut\nShut --> Open : Push\nOpen --> Shut : Pull\n";
 
 /// A scratch folder in which the binary runs.
 struct Folder(tempfile::TempDir);
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Run {
     status: i32,
     stdout: String,
     stderr: String,
+}
+
+/// Ends a process that runs on, even if the test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 impl Folder {
@@ -38,7 +54,7 @@ impl Folder {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, text: &str) {
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
@@ -64,14 +80,10 @@ impl Folder {
         self.pipe("", args)
     }
 
-    fn pipe(&self, input: &str, args: &str) -> Run {
+    fn pipe(&self, input: impl AsRef<[u8]>, args: &str) -> Run {
         let mut child = self.command(args).spawn().unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(input.as_bytes())
-            .unwrap();
+        // It may end without reading.
+        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
         Run {
             status: output.status.code().unwrap(),
@@ -95,6 +107,13 @@ impl Run {
             self.status == status && self.stderr.contains(text),
             "{self:#?}"
         );
+    }
+
+    fn all(&self) -> String {
+        format!(
+            "exit {}\n--- stdout\n{}--- stderr\n{}",
+            self.status, self.stdout, self.stderr
+        )
     }
 
     fn json(&self) -> Vec<serde_json::Value> {

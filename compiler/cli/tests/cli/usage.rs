@@ -1,6 +1,4 @@
 use crate::{DOOR, Folder, markdown};
-use mmd2rs::console::{Console, Failure};
-use mmd2rs::input::Settings;
 
 #[test]
 fn wrong_usage_and_io_exit_with_2() {
@@ -14,6 +12,9 @@ fn wrong_usage_and_io_exit_with_2() {
         ("door.mmd --with async,async_local", "not both"),
         ("check door.mmd --allow syntax", "invalid value"),
         ("check door.mmd --renamed Walk", "two state ids"),
+        ("paths door.mmd -o -", "needs a folder"),
+        ("man -o -", "needs a folder"),
+        ("diff door.mmd door.mmd --renamed A=Shut", "--with serde"),
         ("check - -", "only once"),
         ("check --fix -", "not standard input"),
         ("- --watch -o x.rs", "not standard input"),
@@ -41,16 +42,22 @@ fn colour_needs_a_terminal_or_the_option() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let mut child = Folder::with(&[])
-        .command("parse -")
-        .current_dir(".")
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    std::io::Write::write_all(&mut child.stdin.take().unwrap(), DOOR.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+fn a_closed_pipe_is_no_fault_and_hides_none() {
+    let folder = Folder::with(&[("door.mmd", DOOR)]);
+    let (bad, other) = ("stateDiagram-v2\nA -> B\n", DOOR.replace("Pull", "Slam"));
+    for (args, input, status, is_quiet) in [
+        ("parse -", DOOR, 0, true),
+        ("parse -", bad, 1, false),
+        ("diff door.mmd -", &other, 1, true),
+        ("run door.mmd", "send Push\nexpect Shut", 1, false),
+    ] {
+        let mut child = folder.command(args).spawn().unwrap();
+        drop(child.stdout.take());
+        std::io::Write::write_all(&mut child.stdin.take().unwrap(), input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let ended = (output.status.code(), output.stderr.is_empty());
+        assert_eq!(ended, (Some(status), is_quiet), "{args}");
+    }
 }
 
 #[test]
@@ -72,11 +79,7 @@ fn completions_and_the_manual_know_the_options() {
 #[test]
 fn a_command_on_one_machine_asks_which() {
     let folder = Folder::with(&[("a.md", &(markdown("Front", DOOR) + &markdown("Back", DOOR)))]);
-    let load = |name| Settings::default().load(&folder.path(name), &Console { color: false });
-    assert!(matches!(load("a.md"), Err(Failure::Usage(text)) if text.contains("(front, back)")));
-    let loaded = load("a.md#back").unwrap();
-    assert_eq!(
-        (loaded.chart().name.as_str(), loaded.machine().text()),
-        ("back", DOOR)
-    );
+    folder.run("explain a.md").says(2, "(front, back)");
+    let explained = folder.run("explain a.md#back --format json").json();
+    assert_eq!(explained[0]["machine"], "back");
 }

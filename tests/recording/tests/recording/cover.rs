@@ -71,10 +71,8 @@ fn what_does_not_belong_in_the_count_is_told() {
         "no run of `game`",
     );
 
-    let copy = folder.path().join("copy.mmd");
-    fs::write(&copy, diagram("game")).unwrap();
     let written = fs::read(&trace).unwrap();
     fs::write(&trace, &written[..written.len() - 5]).unwrap();
     let cut = "all.trace:21: 1 line skipped";
-    says(cover(&copy, &trace, "--recorded-as game --min 75"), 0, cut);
+    says(cover(path("game"), &trace, "--min 75"), 0, cut);
 }

@@ -41,7 +41,7 @@ fn threads_machines_and_instances_share_a_file() {
     let each = 20 * game_trace().lines().count();
     assert_eq!(Vec::from_iter(counts.into_values()), [each; 4]);
     assert_eq!(reader.skipped.damaged.count, 0);
-    assert_eq!(reader.skipped.others, [("door".into(), false)].into());
+    assert_eq!(reader.skipped.others, ["door".into()].into());
     let (doors, _) = read(&chart("door", &diagram("door")), &trace);
     assert_eq!((doors.len(), &*doors[0].instance), (4, "front\n"));
 }

@@ -54,7 +54,7 @@ async function redraw(state) {
   if (board) {
     document.title = `${board.name} · mmd2rs`;
     part("name").textContent = board.name;
-    find("save", HTMLAnchorElement).download = `${board.name}.txt`;
+    find("save", HTMLAnchorElement).download = `${board.name}.script`;
     buildControls(board, obey);
     drawPicture(board, (exit) => {
       if (!shown?.scene?.simulation) return;

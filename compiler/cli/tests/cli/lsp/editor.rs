@@ -21,13 +21,17 @@ impl Editor {
         Self::start("lsp --stdio", &nested, name, text)
     }
 
+    /// `name` is a file's, or a whole URI.
     pub fn start(args: &str, abilities: &Value, name: &str, text: &str) -> Self {
         let folder = Folder::with(&[]);
         let mut child = folder.command(args).spawn().unwrap();
         let mut editor = Self {
             output: BufReader::new(child.stdout.take().unwrap()),
             child,
-            uri: format!("file:///project/{name}"),
+            uri: match name.contains(':') {
+                true => name.to_owned(),
+                false => format!("file:///project/{name}"),
+            },
             version: 1,
             text: text.to_owned(),
             diagnostics: Vec::new(),

@@ -353,6 +353,27 @@ fn symbols_nest_if_the_editor_can_show_that() {
 }
 
 #[test]
+fn a_uri_names_the_machine_and_comes_back_as_it_was_sent() {
+    let text = SAFE.replace('\n', "\r\n");
+    for uri in [
+        "file:///c%3A/My%20Project/wall%20safe.mmd",
+        "file:///C:/project/wall%20safe.mmd",
+        r"file://C:\project\wall safe.mmd",
+        "file:///c%3A%5Cproject%5Cwall%20safe.mmd",
+        "file://server/share/wall%20safe.mmd",
+        "git:/c%3A/wall%20safe.mmd?path=c:/other.md",
+        "untitled:wall-safe",
+    ] {
+        let mut editor = Editor::open(uri, &text);
+        let machine = &editor.at("documentSymbol", "|")[0];
+        assert_eq!(machine["name"], "wall_safe", "{uri}");
+        assert_eq!(editor.at("definition", "--> W|ide")["uri"], uri);
+        let renamed = rename(&mut editor, "--> W|ide", "Ajar");
+        assert_eq!(renamed, Ok(text.replace("Wide", "Ajar")));
+    }
+}
+
+#[test]
 fn half_typed_text_is_always_answered() {
     const METHODS: [&str; 7] = [
         "completion",

@@ -1,22 +1,14 @@
 //! A running viewer, and requests to it as the page makes them.
 
-use crate::Folder;
+use crate::{Folder, Running};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::process::Child;
 
 pub struct Viewer {
-    child: Child,
+    _server: Running,
     pub address: SocketAddr,
     pub folder: Folder,
-}
-
-impl Drop for Viewer {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }
 
 impl Viewer {
@@ -36,7 +28,7 @@ impl Viewer {
             .parse()
             .unwrap();
         Self {
-            child,
+            _server: Running(child),
             address,
             folder,
         }

@@ -58,7 +58,7 @@ fn other_hosts_and_origins_are_refused() {
 fn no_other_file_is_served() {
     let viewer = Viewer::of(DOOR);
     viewer.folder.write("private.txt", "private");
-    let absolute = format!("/{}", viewer.folder.path("private.txt").display());
+    let absolute = format!("/{}", viewer.folder.path("private.txt").display()).replace(' ', "%20");
     for path in [
         "/private.txt",
         "/door.mmd",

@@ -123,7 +123,7 @@ fn a_run_is_carried_over_to_a_saved_file_as_far_as_it_fits() {
     viewer.obey("send Pull");
     viewer.folder.write(
         "door.mmd",
-        &DOOR.replace("Pull", "Slam shut").replace("Open", "Ajar"),
+        DOOR.replace("Pull", "Slam shut").replace("Open", "Ajar"),
     );
     let state = viewer.until(|state| says(state, "ends before `send Pull`"));
     assert_eq!(place(&state), "Ajar");
@@ -204,7 +204,7 @@ fn a_trace_is_followed_as_it_grows_and_when_it_is_written_anew() {
     });
     viewer.folder.write(
         "door.trace",
-        &(starts + &opening.repeat(5)).replace("front", "side"),
+        (starts + &opening.repeat(5)).replace("front", "side"),
     );
     let state =
         viewer.until(|state| state["scene"]["trace"]["instances"] == json!(["side", "back"]));

@@ -1,0 +1,31 @@
+//! An arrow or an internal transition, as `paths` and `cover` have it in JSON.
+
+use crate::input::Loaded;
+use crate::words;
+use mmd2rs_compiler::model::ArrowId;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Arrow {
+    pub line: usize,
+    source: String,
+    /// An internal transition has none.
+    #[serde(serialize_with = "words::as_null_if_empty")]
+    target: String,
+    label: String,
+    event: Option<String>,
+}
+
+impl Arrow {
+    pub fn new(machine: &Loaded, id: ArrowId) -> Self {
+        let chart = machine.chart();
+        let drawn = words::as_drawn(chart, id);
+        Self {
+            line: machine.line(chart[id].span),
+            source: drawn.source,
+            target: drawn.target,
+            label: drawn.label,
+            event: drawn.event.map(|event| chart[event].name.clone()),
+        }
+    }
+}

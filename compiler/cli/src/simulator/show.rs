@@ -1,0 +1,167 @@
+//! Steps and states as lines of text.
+
+use super::{Expectation, Readiness, Simulator, Step};
+use crate::words::{self, bare};
+use mmd2rs_compiler::label::duration;
+use mmd2rs_compiler::model::{Chart, MethodKind, NodeId};
+use mmd2rs_compiler::program::Clock;
+
+/// A call may have fired thousands of timers.
+const CALLS_SHOWN: usize = 200;
+
+/// The outcome, then the calls or the reasons for a refusal.
+pub fn step(chart: &Chart, step: &Step) -> Vec<String> {
+    let outcome = words::outcome(step.outcome);
+    let mut calls: Vec<_> = step
+        .calls
+        .iter()
+        .take(CALLS_SHOWN)
+        .map(|it| it.text(chart))
+        .collect();
+    if step.calls.len() > CALLS_SHOWN {
+        calls.push(format!("and {} more", step.calls.len() - CALLS_SHOWN));
+    }
+    if !calls.is_empty() {
+        return vec![format!("{outcome}: {}", words::list(calls))];
+    }
+    match &step.refusal[..] {
+        [] => vec![outcome.to_owned()],
+        reasons => reasons
+            .iter()
+            .map(|why| format!("{outcome}: {why}"))
+            .collect(),
+    }
+}
+
+/// The faults and the broken `never` lines of a call.
+pub fn alarms(chart: &Chart, step: &Step) -> Vec<String> {
+    let never = &chart.settings.never;
+    let broken =
+        (step.broken.iter()).map(|&line| format!("`never {}` is broken", never[line].written));
+    step.faults
+        .iter()
+        .map(|fault| format!("fault: {fault}"))
+        .chain(broken)
+        .collect()
+}
+
+pub fn states(chart: &Chart, states: &[NodeId]) -> String {
+    words::list(states.iter().map(|&state| &chart[state].id))
+}
+
+pub fn vars(simulator: &Simulator) -> String {
+    let chart = simulator.chart();
+    let vars = chart.var_ids();
+    words::list(vars.map(|var| format!("{} = {}", bare(&chart[var].name), simulator.var(var))))
+}
+
+/// What was found in place of what was expected.
+pub fn instead(simulator: &Simulator, unmet: &[Expectation]) -> String {
+    let chart = simulator.chart();
+    let mut found = Vec::new();
+    for expectation in unmet {
+        let fact = match expectation {
+            Expectation::In(..) => {
+                format!("the machine is in {}", states(chart, &simulator.states()))
+            }
+            Expectation::Var(var, _) => {
+                format!("`{}` is {}", bare(&chart[*var].name), simulator.var(*var))
+            }
+            Expectation::Outcome(_) => {
+                let outcome = simulator.last().map(|step| words::outcome(step.outcome));
+                format!("the outcome was `{}`", words::list(outcome))
+            }
+        };
+        if !found.contains(&fact) {
+            found.push(fact);
+        }
+    }
+    found.join(", and ")
+}
+
+/// Where the machine is, all that it holds, and what may be sent.
+pub fn status(simulator: &Simulator) -> Vec<String> {
+    if simulator.storage().is_none() {
+        return vec!["not started: `start` starts the machine".to_owned()];
+    }
+    let rows = facts(simulator).into_iter();
+    rows.map(|(name, text)| format!("{name:8}{text}")).collect()
+}
+
+/// The rows of [`status`] that are not empty, each with its name.
+pub fn facts(simulator: &Simulator) -> Vec<(&'static str, String)> {
+    let (chart, Some(storage)) = (simulator.chart(), simulator.storage()) else {
+        return Vec::new();
+    };
+    let path = |state| {
+        let mut ids: Vec<_> = chart.lineage(state).map(|node| &*chart[node].id).collect();
+        ids.reverse();
+        ids.join(" > ")
+    };
+    let finished = if simulator.is_finished() {
+        " (finished)"
+    } else {
+        ""
+    };
+    let guards = chart
+        .method_ids()
+        .filter(|&id| chart[id].kind == MethodKind::Guard);
+    let guards = guards.map(|id| {
+        let value = simulator
+            .inputs()
+            .peek(id)
+            .map(|reply| reply.text(chart, id));
+        format!(
+            "{} = {}",
+            bare(&chart[id].name),
+            value.as_deref().unwrap_or("false")
+        )
+    });
+    let timers = simulator.timers().into_iter().map(|(clock, left)| {
+        let name = match clock {
+            Clock::Timer(id) => {
+                format!("{} {}", chart[chart[id].state].id, words::timer(chart, id))
+            }
+            Clock::Lock => "lock".to_owned(),
+        };
+        format!("{name} ({} left)", duration::format(left))
+    });
+    let slots = &simulator.model().program.layout.slots;
+    let frames = storage.core.stack.iter().map(|frame| {
+        let saved = frame.lanes.iter().filter_map(|&slot| slots.get(slot));
+        saved
+            .map(|&state| &*chart[state].id)
+            .collect::<Vec<_>>()
+            .join(" + ")
+    });
+    let deferred = storage.deferred.events.iter().flatten();
+    let offers = simulator.offers();
+    let events = |wanted: &[Readiness]| {
+        let fitting = offers
+            .iter()
+            .filter(|offer| wanted.contains(&offer.readiness));
+        words::list(fitting.map(|offer| words::signature(&chart[offer.event])))
+    };
+    let rows = [
+        (
+            "in",
+            words::list(simulator.states().into_iter().map(path)) + finished,
+        ),
+        ("vars", vars(simulator)),
+        ("guards", words::list(guards)),
+        ("timers", words::list(timers)),
+        ("stack", words::list(frames)),
+        (
+            "kept",
+            words::list(deferred.map(|event| words::event(chart, event))),
+        ),
+        (
+            "takes",
+            events(&[Readiness::Taken, Readiness::DependsOnPayload]),
+        ),
+        ("defers", events(&[Readiness::Deferred])),
+        ("guarded", events(&[Readiness::Guarded])),
+    ];
+    let filled = rows.into_iter().filter(|(_, text)| !text.is_empty());
+    filled.collect()
+}

@@ -1,0 +1,72 @@
+//! The parts of a chart, in words.
+
+use mmd2rs_compiler::interpret::Event;
+use mmd2rs_compiler::model::Chart;
+use mmd2rs_runtime::Outcome;
+use serde::Serializer;
+use std::fmt::Display;
+
+pub use mmd2rs_compiler::outline::words::*;
+
+/// As JSON and `expect outcome ==` spell them.
+pub const OUTCOMES: [&str; 6] = [
+    "fault",
+    "transitioned",
+    "handled",
+    "deferred",
+    "guarded",
+    "ignored",
+];
+
+pub fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Fault(_) => "fault",
+        Outcome::Transitioned => "transitioned",
+        Outcome::Handled => "handled",
+        Outcome::Deferred => "deferred",
+        Outcome::Guarded => "guarded",
+        _ => "ignored",
+    }
+}
+
+/// The first few names in backticks, and how many more there are.
+pub fn some_of(names: impl IntoIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 12;
+    let mut names = names.into_iter();
+    let first = list(names.by_ref().take(SHOWN).map(|name| format!("`{name}`")));
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
+/// `1 state`, `2 states`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Writes one of a fixed set of terms as JSON has them all: `deep history` is `deep-history`.
+pub fn as_tag<S: Serializer>(term: &str, json: S) -> Result<S::Ok, S::Error> {
+    let words = term.trim_matches(['[', ']']).to_lowercase();
+    json.serialize_str(&words.replace(' ', "-"))
+}
+
+pub fn as_null_if_empty<S: Serializer>(text: &str, json: S) -> Result<S::Ok, S::Error> {
+    match text {
+        "" => json.serialize_none(),
+        text => json.serialize_str(text),
+    }
+}
+
+pub fn event(chart: &Chart, event: &Event) -> String {
+    call(&chart[event.id].name, &event.payload)
+}
+
+/// A state's id as a script writes it: in quotes, unless it is one word.
+pub fn script_id(id: &str) -> String {
+    if id.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        id.to_owned()
+    } else {
+        serde_json::Value::from(id).to_string()
+    }
+}

@@ -1,0 +1,70 @@
+use super::conformance;
+use super::support::{SHOP, chart, folder, mmd2rs, paths_of, samples, uml};
+use mmd2rs::verify::Rules;
+use std::fs;
+
+#[test]
+fn paths_take_every_arrow_of_every_sample() {
+    for (name, diagram) in samples() {
+        let chart = chart(&diagram);
+        let (taken, scripts) = paths_of(&chart, Rules::default()).unwrap();
+        assert_eq!(taken.len(), chart.arrows.len(), "{name}");
+        assert!(scripts <= 1 + taken.len() / 2, "{name}");
+    }
+}
+
+#[test]
+fn the_output_is_a_script() {
+    let ran = mmd2rs("paths m.mmd", &uml(SHOP), "");
+    insta::assert_snapshot!(ran.all());
+    let replayed = mmd2rs("run m.mmd --script script", &uml(SHOP), &ran.stdout);
+    assert_eq!((replayed.status, &*replayed.stderr), (0, ""));
+}
+
+#[test]
+fn each_ending_needs_a_file_and_stale_files_go() {
+    let diagram = |endings| {
+        (0..endings).fold("[*] --> A".to_owned(), |text, n| {
+            format!("{text}\nA --> Z{n} : E{n}")
+        })
+    };
+    let folder = folder(&uml(&diagram(3)), "");
+    let files = || fs::read_dir(folder.path("out")).unwrap().count();
+    assert_eq!((folder.run("paths m.mmd -o out").status, files()), (0, 3));
+    assert_eq!(folder.run("run m.mmd --script out/m-3.script").status, 0);
+    fs::write(folder.path("m.mmd"), uml(&diagram(2))).unwrap();
+    assert_eq!((folder.run("paths m.mmd -o out").status, files()), (0, 2));
+    fs::write(folder.path("out/m-2.script"), "mine").unwrap();
+    assert_eq!(folder.run("paths m.mmd -o out").status, 2);
+    assert_eq!(fs::read(folder.path("out/m-2.script")).unwrap(), b"mine");
+}
+
+#[test]
+fn an_unreachable_arrow_is_named_and_a_spent_budget_fails() {
+    let late = uml("[*] --> A\nA --> A : after 1s\nA --> B : after 2s");
+    let ran = mmd2rs("paths m.mmd --format json", &late, "");
+    assert_eq!(ran.status, 0);
+    assert_eq!(
+        ran.json()[0]["untaken"],
+        serde_json::json!([{"line": 5, "source": "A", "target": "B", "label": "after 2s", "event": null}])
+    );
+
+    let far =
+        uml("%% mmd2rs: var n: u32 = 0\n[*] --> A\nA --> B : Up [n == 500]\nA --> A : Up / n += 1");
+    let ran = mmd2rs("paths m.mmd --format json --budget 100", &far, "");
+    assert_eq!((ran.status, &ran.json()[0]["complete"]), (1, &false.into()));
+    assert_eq!(mmd2rs("paths m.mmd", &far, "").status, 0);
+}
+
+#[test]
+#[ignore = "needs MMD2RS_DATA"]
+fn the_paths_of_the_conformance_diagrams_replay() {
+    let charts = conformance::cases()
+        .into_iter()
+        .map(|case| chart(case["diagram"].as_str().unwrap()));
+    // One has too many histories for the tests' small budget. Its scripts replay all the same.
+    let complete = charts
+        .filter_map(|chart| paths_of(&chart, Rules::default()))
+        .count();
+    assert!(complete >= 227, "{complete}");
+}

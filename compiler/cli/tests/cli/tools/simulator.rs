@@ -1,0 +1,136 @@
+use super::support::{SHOP, arrows_taken, chart, play, uml};
+use mmd2rs::repl::complete::complete;
+use mmd2rs::simulator::{Simulator, parse, print, show};
+use mmd2rs::words;
+use mmd2rs_compiler::model::Chart;
+
+fn shop(script: &str) -> Simulator {
+    let mut simulator = Simulator::new(&chart(&uml(SHOP)));
+    play(&mut simulator, script);
+    simulator
+}
+
+fn reprinted(chart: &Chart, script: &str) -> String {
+    let lines = parse(chart, script).unwrap().into_iter();
+    print(chart, &lines.map(|line| line.command).collect::<Vec<_>>())
+}
+
+#[test]
+fn scripts_print_as_they_are_read() {
+    let script = "start\nsend Pay(7, true)\nsend Note(\"a, b\")\nwait 1.5s\nfixed_update 20ms\nskip 1h\n\
+        set approved(3) false, true\nset backoff 1s, repeat 2s, 3s\nanswer stock SoldOut\n\
+        random 1, repeat 2\nseed 9\nexpect Idle, !Menu, tries == 2, outcome == guarded\n";
+    assert_eq!(reprinted(&chart(&uml(SHOP)), script), script);
+    let odd = chart("stateDiagram-v2\n[*] --> a,b\na,b --> !c : Go");
+    let script = "expect \"a,b\", !\"!c\"\n";
+    assert_eq!(reprinted(&odd, script), script);
+}
+
+#[test]
+fn no_line_makes_the_parser_panic() {
+    let chart = chart(&uml(SHOP));
+    let parts = [
+        "Pay", "(", ")", ",", " ", "\"", "\\", "#", "é", "!", "==", ":", "true", "stock",
+        "approved", "repeat ", "1s",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let mut line = format!("{} ", random.choice(mmd2rs::simulator::VERBS).unwrap());
+        line.extend((0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())]));
+        accepted += usize::from(parse(&chart, &line).is_ok());
+    }
+    assert!(accepted > 100);
+}
+
+#[test]
+fn a_series_ends_on_its_last_value_or_repeats() {
+    let chart = chart(&uml("[*] --> A\nA --> A : Go [ok]"));
+    for (series, wanted) in [
+        ("true, false", "tgggg"),
+        ("false, repeat true, false", "gtgtg"),
+    ] {
+        let mut simulator = Simulator::new(&chart);
+        play(&mut simulator, &format!("set ok {series}"));
+        let outcomes = (0..5)
+            .map(|_| &words::outcome(play(&mut simulator, "send Go").step.unwrap().outcome)[..1]);
+        assert_eq!(outcomes.collect::<String>(), wanted);
+    }
+}
+
+#[test]
+fn draws_that_are_not_given_follow_the_weights() {
+    let chart = chart(&uml(
+        "state c <<choice>>\n[*] --> c\nc --> A : 75%\nc --> B : 25%",
+    ));
+    let mut simulator = Simulator::new(&chart);
+    let starts = (0..2000).map(|_| play(&mut simulator, "start").step.unwrap());
+    let in_a = starts
+        .filter(|step| chart[step.states[0]].id == "A")
+        .count();
+    assert!((1430..1570).contains(&in_a), "{in_a}");
+}
+
+#[test]
+fn back_undoes_a_call_and_the_saved_script_replays() {
+    let mut simulator = shop("answer stock SoldOut\nsend Pay(100, true)\nwait 500ms");
+    let before = simulator.clone();
+    play(&mut simulator, "wait 1s\nset has_key true\nexpect Idle");
+    assert!(simulator.back());
+    assert_eq!(simulator.storage(), before.storage());
+    let script = "answer stock SoldOut\nstart\nsend Pay(100, true)\nwait 500ms\nexpect Waiting, tries == 1\n";
+    assert_eq!(simulator.script(), script);
+    assert_eq!(shop(script).storage(), before.storage());
+    assert_eq!(
+        [(); 4].map(|()| simulator.back()),
+        [true, true, true, false]
+    );
+}
+
+#[test]
+fn the_arrows_of_a_script_include_branches_and_internal_transitions() {
+    let chart = chart(&uml(SHOP));
+    let script = "send Note\nanswer stock SoldOut\nsend Pay(100, true)";
+    let taken: Vec<_> = arrows_taken(&chart, script)
+        .into_iter()
+        .map(|it| words::arrow(&chart, it))
+        .collect();
+    assert_eq!(taken.len(), 3);
+    assert!(taken.contains(&"Idle : Note".to_owned()));
+    assert!(taken.contains(&"stock --> Waiting : sold out / tries += 1".to_owned()));
+}
+
+#[test]
+fn the_status_shows_what_may_be_sent() {
+    let scripts = [
+        "start",
+        "random 4000000000\nsend Pay(100, true)\nsend Pay(5, false)\nwait 1s",
+        "set has_key true\nsend Service",
+        "send Close",
+    ];
+    let shown = scripts.map(|script| show::status(&shop(script)).join("\n"));
+    insta::assert_snapshot!(shown.join("\n\n"));
+}
+
+#[test]
+fn completion_knows_the_diagram() {
+    let simulator = shop("start");
+    let cases: [(&str, usize, &[&str]); 8] = [
+        ("se", 0, &["send ", "set ", "seed "]),
+        ("Cl", 0, &["Close"]),
+        ("send p", 5, &["Pay("]),
+        ("send B", 5, &["Back"]),
+        ("set h", 4, &["has_key "]),
+        ("set has_key ", 12, &["true", "false"]),
+        ("answer stock InStock, S", 22, &["SoldOut"]),
+        ("expect Idle, !W", 14, &["Waiting"]),
+    ];
+    for (typed, start, wanted) in cases {
+        let (at, found) = complete(&simulator, typed);
+        assert_eq!(
+            (at, found),
+            (start, wanted.iter().map(|&it| it.to_owned()).collect()),
+            "{typed}"
+        );
+    }
+}
