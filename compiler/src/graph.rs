@@ -2,6 +2,7 @@
 
 /// The strongly connected component of each vertex. No edge leads to a higher number.
 // Tarjan's algorithm, with its own stack: a chain of states can be too long for recursion.
+// It is all that the compiler would use of a graph crate.
 pub(crate) fn components(successors: &[Vec<usize>]) -> Vec<usize> {
     const UNSET: usize = usize::MAX;
     let mut order = vec![UNSET; successors.len()];

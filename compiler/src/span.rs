@@ -32,15 +32,40 @@ pub struct Text {
     pub span: Span,
     /// The line on which it starts, from 1.
     pub line: u32,
+    /// Where the value is not as written: from each offset in it on, the offset in the file.
+    pub shifts: Box<[(u32, u32)]>,
 }
 
 impl Text {
-    /// Where a part of the value was written; all of it, if decoding has moved the offsets.
-    pub fn span_of(&self, part: Range<usize>) -> Span {
-        if self.value.len() == self.span.range().len() {
-            Span::new(self.span.start + part.start, self.span.start + part.end)
-        } else {
-            self.span
+    fn origin(&self, at: usize) -> usize {
+        let widen = |&(from, origin): &(u32, u32)| (from as usize, origin as usize);
+        let (before, after) = (self.shifts).split_at(self.shifts_up_to(at));
+        let (from, origin) = before.last().map_or((0, self.span.start), widen);
+        (origin + at - from).min(after.first().map_or(self.span.end, |next| widen(next).1))
+    }
+
+    fn shifts_up_to(&self, at: usize) -> usize {
+        (self.shifts).partition_point(|&(from, _)| from as usize <= at)
+    }
+
+    /// Where a part of the value was written.
+    pub(crate) fn span_of(&self, part: Range<usize>) -> Span {
+        Span::new(self.origin(part.start), self.origin(part.end))
+    }
+
+    /// A slice of its own value, trimmed.
+    pub(crate) fn part(&self, slice: &str) -> Self {
+        let slice = slice.trim();
+        let start = slice.as_ptr() as usize - self.value.as_ptr() as usize;
+        let end = start + slice.len();
+        let shifts = self.shifts[self.shifts_up_to(start)..self.shifts_up_to(end)].iter();
+        Self {
+            value: slice.to_owned(),
+            span: self.span_of(start..end),
+            line: self.line,
+            shifts: shifts
+                .map(|&(from, origin)| (from - start as u32, origin))
+                .collect(),
         }
     }
 }

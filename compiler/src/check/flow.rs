@@ -31,6 +31,12 @@ pub(super) fn entered(entry: &Entry) -> impl Iterator<Item = usize> {
     entry.targets.iter().copied().map(targeted)
 }
 
+/// Where a history leads while it has nothing to remember.
+pub(super) fn default<'c>(chart: &'c Chart, history: NodeId, own: &'c Option<Entry>) -> &'c Entry {
+    own.as_ref()
+        .unwrap_or(&chart[chart[history].region].initial)
+}
+
 /// The successors of each vertex, along the arrows that `follows` accepts.
 pub(super) fn graph(chart: &Chart, follows: impl Fn(&Arrow) -> bool) -> Vec<Vec<usize>> {
     let mut next = vec![Vec::new(); top(chart) + 1];
@@ -41,9 +47,7 @@ pub(super) fn graph(chart: &Chart, follows: impl Fn(&Arrow) -> bool) -> Vec<Vec<
             next[targeted(id)].extend(entered(&chart[region].initial));
         }
         if let NodeKind::History { default, .. } = &chart[id].kind {
-            next[active(id)].extend(entered(
-                default.as_ref().unwrap_or(&chart[chart[id].region].initial),
-            ));
+            next[active(id)].extend(entered(self::default(chart, id, default)));
         }
     }
     for arrow in chart.arrows.iter().filter(|arrow| follows(arrow)) {

@@ -6,6 +6,7 @@ mod cycles;
 mod dead_arrows;
 mod dead_ends;
 mod flow;
+mod forced;
 mod reach;
 mod stack;
 mod typestate;

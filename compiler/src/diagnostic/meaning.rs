@@ -16,6 +16,7 @@ checks! {
     UNKNOWN_NAME = Error "unknown-name";
     UNKNOWN_STATE = Error "unknown-state";
     TYPE_MISMATCH = Error "type-mismatch";
+    UNSUPPORTED_PAYLOAD = Error "unsupported-payload";
     UNSUPPORTED_TYPESTATE = Error "unsupported-typestate";
     LOOKS_LIKE_UML = Warning "looks-like-uml";
     UNREAD_LINE = Warning "unread-line";

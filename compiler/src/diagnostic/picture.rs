@@ -1,5 +1,8 @@
 //! Checks on the file and on what Mermaid draws from it.
 
+use super::Diagnostic;
+use crate::span::Span;
+
 checks! {
     ENCODING = Error "encoding";
     NO_DIAGRAM = Error "no-diagram";
@@ -18,4 +21,16 @@ checks! {
     HIDDEN_ARROW = Warning "hidden-arrow";
     RENDER_FAILURE = Warning "render-failure";
     IGNORED_SETTING = Warning "ignored-setting";
+}
+
+/// For a machine that passes a limit on its size.
+pub(crate) fn too_large(span: Span, message: String) -> Diagnostic {
+    (LIMIT_EXCEEDED.at(span, message)).help("split the diagram into several machines")
+}
+
+pub(crate) fn too_many(span: Span, things: &str, limit: usize) -> Diagnostic {
+    too_large(
+        span,
+        format!("the machine has more {things} than the limit of {limit}"),
+    )
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, picture};
 use crate::limits;
 use crate::span::{Span, Text};
 use crate::syntax::{Marker, Prepared, Range, Reference, Statement, lines};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Reading stops at the first limit that is passed.
 pub(super) type Limited<T = ()> = Result<T, Box<Diagnostic>>;
@@ -64,8 +64,7 @@ pub(super) struct Builder<'a> {
     /// One for each of [`Drawing::edges`].
     pub edge_areas: Vec<u32>,
     pub ids: HashMap<&'a str, ShapeId>,
-    /// The plainly different triggers so far.
-    triggers: HashSet<String>,
+    statements: usize,
     /// The open composites, each with its areas so far.
     open: Vec<(ShapeId, Vec<u32>)>,
 }
@@ -114,7 +113,7 @@ impl<'a> Builder<'a> {
             areas: vec![top],
             edge_areas: Vec::new(),
             ids: HashMap::new(),
-            triggers: HashSet::new(),
+            statements: 0,
             open: Vec::new(),
         }
     }
@@ -125,6 +124,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add(&mut self, statement: &Statement) -> Limited {
+        statement
+            .start()
+            .map_or(Ok(()), |start| self.count(start))?;
         match statement.clone() {
             Statement::State { state, description } => {
                 let role = description.as_ref().map_or(Role::Bare, |_| Role::Declared);
@@ -153,7 +155,6 @@ impl<'a> Builder<'a> {
                     span,
                     line: self.source.line(span),
                 };
-                self.count_event(&edge)?;
                 self.drawing.edges.push(edge);
                 self.edge_areas.push(self.area());
             }
@@ -191,28 +192,12 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// `resolve` counts events exactly. This rough count spares it a diagram far past the limit.
-    fn count_event(&mut self, edge: &Edge) -> Limited {
-        let is_state = |&shape: &ShapeId| self.drawing.shapes[shape].kind == ShapeKind::State;
-        let (Some(label), Some(_)) = (&edge.label, edge.from.shape.filter(is_state)) else {
-            return Ok(());
-        };
-        let trigger = label.value.chars().take_while(|c| !"[/,(".contains(*c));
-        let letters = trigger.filter(|c| c.is_alphanumeric());
-        let key: String = letters.flat_map(char::to_lowercase).collect();
-        if !key.starts_with("after") && !key.starts_with("wait") {
-            self.triggers.insert(key);
-        }
-        if self.triggers.len() > 2 * limits::EVENTS {
-            let message = format!(
-                "the diagram has more events than the limit of {}",
-                limits::EVENTS
-            );
-            return Err(exceeded(
-                label.span,
-                message,
-                "split it into several machines",
-            ));
+    /// Counts a statement, or a line of a note.
+    fn count(&mut self, written: &Range) -> Limited {
+        self.statements += 1;
+        if self.statements > limits::STATEMENTS {
+            let span = self.source.span(written.clone());
+            return Err(picture::too_many(span, "statements", limits::STATEMENTS).into());
         }
         Ok(())
     }
@@ -235,8 +220,7 @@ impl<'a> Builder<'a> {
         let shape = *self.ids.entry(self.source.raw(id.clone())).or_insert(new);
         if shape == new {
             if new == limits::STATES {
-                let message = format!("the diagram has more states than the limit of {new}");
-                return Err(exceeded(span, message, "split it into several machines"));
+                return Err(picture::too_many(span, "states", new).into());
             }
             self.limited(id.clone(), "state id")?;
             self.drawing.shapes.push(Shape {
@@ -294,14 +278,18 @@ impl<'a> Builder<'a> {
 
     fn note(&mut self, state: &Reference, text: Range) -> Limited {
         let source = self.source;
-        let note = Note {
+        let mut note = Note {
             shape: self.endpoint(state, Role::Noted)?.shape,
-            text: source.text(text.clone()).value,
-            lines: lines(source.raw(text.clone()))
-                .filter(|(_, line)| !line.trim().is_empty())
-                .map(|(at, line)| source.text(text.start + at..text.start + at + line.len()))
-                .collect(),
+            text: source.decoded(text.clone()),
+            lines: Vec::new(),
         };
+        for (at, line) in
+            lines(source.raw(text.clone())).filter(|(_, line)| !line.trim().is_empty())
+        {
+            let line = text.start + at..text.start + at + line.len();
+            self.count(&line)?;
+            note.lines.push(source.text(line));
+        }
         self.drawing.notes.push(note);
         Ok(())
     }

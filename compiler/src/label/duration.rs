@@ -1,4 +1,6 @@
 //! Lengths of time, as labels and scripts write them.
+//!
+//! What is a length decides what is an event, so this grammar must not move with a crate's.
 
 use std::fmt;
 use std::time::Duration;

@@ -7,7 +7,7 @@ use nom::multi::separated_list1;
 
 use super::reader::{Parsed, Reader, after_word, fail, sign};
 use super::{Argument, Call, Phrase, Read, Term, TermKind, integer};
-use crate::diagnostic::{Edit, picture};
+use crate::diagnostic::{Edit, meaning, picture};
 use crate::limits;
 use crate::model::{Comparison, Operator};
 use crate::span::Text;
@@ -178,6 +178,11 @@ impl Reader<'_> {
         let kind = match (call.name.text.as_str(), &call.arguments) {
             ("true", None) => TermKind::Bool(true),
             ("false", None) => TermKind::Bool(false),
+            (text, None) if text.eq_ignore_ascii_case("else") => {
+                let mistake =
+                    meaning::INVALID_LABEL.at(call.span, "`else` must be the whole guard");
+                return fail(mistake.help("guards are tried in written order, so a later one need not repeat that the earlier ones failed"));
+            }
             (text, None) => integer(text).map_or(TermKind::Name(call), TermKind::Int),
             _ => TermKind::Name(call),
         };

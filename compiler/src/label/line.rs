@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::plain::{fixed_length, timer_word};
 use super::reader::{Reader, after_word, sign};
+use super::timer::{fixed_length, timer_word};
 use super::{Action, Label, Position, Read};
 use crate::diagnostic::{Diagnostic, meaning};
 use crate::names;

@@ -2,17 +2,20 @@
 
 pub mod duration;
 mod expression;
+mod likeness;
 mod line;
 mod number;
 mod plain;
 mod reader;
+mod timer;
 mod uml;
 
 pub(crate) use expression::condition;
+pub(crate) use likeness::{line_looks_like_uml, looks_like_uml};
 pub(crate) use line::{Line, Moment, line};
 pub(crate) use number::Share;
 pub use number::integer;
-pub(crate) use plain::{line_looks_like_uml, looks_like_uml, plain};
+pub(crate) use plain::plain;
 pub(crate) use uml::uml;
 
 use std::time::Duration;

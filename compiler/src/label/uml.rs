@@ -5,8 +5,8 @@ use nom::combinator::opt;
 use nom::multi::separated_list1;
 
 use super::expression::operator;
-use super::plain::{fixed_length, timer_word};
 use super::reader::{Parsed, Reader, after_word, fail, sign};
+use super::timer::{fixed_length, timer_word};
 use super::{
     Action, Guard, Label, Length, Phrase, Position, Read, Share, Term, Timer, Trigger, duration,
 };
@@ -36,6 +36,11 @@ pub(crate) fn uml(text: &Text, position: Position) -> Read<Label> {
 fn ends_head(input: &str) -> bool {
     let input = input.trim_start();
     input.is_empty() || input.starts_with(['[', '/'])
+}
+
+fn no_length<'a, T>(span: Span) -> Parsed<'a, T> {
+    let mistake = meaning::INVALID_TIMER.at(span, "this is not a length of time");
+    fail(mistake.help(duration::Error::Malformed.to_string()))
 }
 
 impl Reader<'_> {
@@ -104,8 +109,7 @@ impl Reader<'_> {
                     rest,
                     rest.trim_start_matches(|c| !matches!(c, ',' | '[' | '/')),
                 );
-                let mistake = meaning::INVALID_TIMER.at(span, "this is not a length of time");
-                return fail(mistake.help(duration::Error::Malformed.to_string()));
+                return no_length(span);
             }
         }
         let (rest, event) = self.event(input)?;
@@ -127,8 +131,7 @@ impl Reader<'_> {
         };
         let (rest, call) = self.call(inside, JOINERS, "a length of time or a method", 0)?;
         if call.name.text.starts_with(|c: char| c.is_ascii_digit()) {
-            let mistake = meaning::INVALID_TIMER.at(call.span, "this is not a length of time");
-            return fail(mistake.help(duration::Error::Malformed.to_string()));
+            return no_length(call.span);
         }
         Ok((
             self.close(rest, ")", input)?.0,

@@ -1,10 +1,11 @@
 //! Rust names for the diagram's words.
 
+mod markup;
 mod unique;
 mod words;
 
+pub(crate) use markup::{FORMATTING_TAGS, line_breaks, without_markup};
 pub(crate) use unique::Namespace;
-pub(crate) use words::{line_breaks, without_markup};
 
 use unicode_ident::is_xid_start;
 use unicode_normalization::UnicodeNormalization;

@@ -1,11 +1,14 @@
 //! Text to the lower-case words of a name.
+//!
+//! Case-conversion crates drop operators, and do not promise identifiers in every script.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use unicode_ident::is_xid_continue;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use super::without_markup;
 
 /// Longer spellings come first. Arrows only separate words.
 #[rustfmt::skip]
@@ -25,12 +28,6 @@ const PUNCTUATION: &[(char, &str)] = &[
     ('=', "eq"), ('>', "gt"), ('?', "question"), ('@', "at"), ('[', "lbracket"), ('\\', "backslash"),
     (']', "rbracket"), ('^', "caret"), ('_', "underscore"), ('`', "backtick"), ('{', "lbrace"),
     ('|', "or"), ('}', "rbrace"), ('~', "tilde"),
-];
-
-#[rustfmt::skip]
-const FORMATTING_TAGS: &[&str] = &[
-    "b", "big", "center", "code", "div", "em", "font", "i", "p", "small", "span", "strong", "sub",
-    "sup", "u",
 ];
 
 /// Never empty, and each word holds only characters of identifiers.
@@ -141,50 +138,4 @@ fn spell(sign: char) -> String {
         Some(&(_, word)) => word.to_owned(),
         None => format!("u{:x}", u32::from(sign)),
     }
-}
-
-/// The name and length of the HTML tag with which `text` starts.
-fn tag(text: &str) -> Option<(&str, usize)> {
-    let inside = text.strip_prefix('<')?;
-    let inside = inside.strip_prefix('/').unwrap_or(inside);
-    let rest = inside.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let end = rest.find(['<', '>'])?;
-    let attributes = rest[..end].trim_end_matches(['/', ' ']);
-    let is_tag = attributes.is_empty()
-        || (attributes.starts_with(' ') && attributes.contains("=\"") || attributes.contains("='"));
-    (is_tag && rest[end..].starts_with('>')).then(|| {
-        (
-            &inside[..inside.len() - rest.len()],
-            text.len() - rest.len() + end + 1,
-        )
-    })
-}
-
-fn markup(text: &str, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let mut covered = 0;
-    text.match_indices(['<', '\\']).filter_map(move |(at, _)| {
-        let length = match tag(&text[at..]) {
-            _ if at < covered => return None,
-            Some((name, length)) if is_wanted(&name.to_ascii_lowercase()) => length,
-            _ if text[at..].starts_with("\\n") => 2,
-            _ => return None,
-        };
-        covered = at + length;
-        Some(at..covered)
-    })
-}
-
-/// Each `<br>` and `\n`.
-pub(crate) fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {
-    markup(text, |tag| tag == "br")
-}
-
-/// Line breaks and formatting tags become as many spaces, so offsets stay valid.
-pub(crate) fn without_markup(text: &str) -> Cow<'_, str> {
-    let mut clean = Cow::Borrowed(text);
-    for part in markup(text, |tag| tag == "br" || FORMATTING_TAGS.contains(&tag)) {
-        let spaces = " ".repeat(part.len());
-        clean.to_mut().replace_range(part, &spaces);
-    }
-    clean
 }

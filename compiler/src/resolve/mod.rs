@@ -4,6 +4,7 @@
 //! numbered and typed in `build`. Every pass goes on after a mistake, so one run finds them all.
 
 mod build;
+mod collisions;
 pub mod mentions;
 mod settings;
 mod sketch;

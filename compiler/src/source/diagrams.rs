@@ -59,10 +59,10 @@ pub(crate) fn diagrams(source: &Source) -> Result<Vec<Diagram>, Box<Diagnostic>>
     let (stem, is_markdown) = split_name(source.name());
     let whole = Excerpt::of(0..text.len(), 1);
     let bare = outline(text, &whole);
-    let mut fences = if bare.is_state_diagram {
+    let fences = if bare.is_state_diagram {
         Vec::new()
     } else {
-        fences(source)
+        fences(source)?
     };
     if bare.is_state_diagram || (fences.is_empty() && !is_markdown) {
         return Ok(vec![Diagram::new(whole, bare, stem.to_owned())]);
@@ -70,7 +70,7 @@ pub(crate) fn diagrams(source: &Source) -> Result<Vec<Diagram>, Box<Diagnostic>>
     // A fence pasted around a diagram is no part of it.
     let is_pasted = !is_markdown && fences.len() == 1;
     let (mut found, mut unmarked) = (Vec::new(), None);
-    for fence in fences.drain(..) {
+    for fence in fences {
         let mut outline = outline(text, &fence.body);
         if is_pasted {
             found.push(Diagram::new(fence.body, outline, stem.to_owned()));

@@ -1,6 +1,8 @@
 //! The fenced code blocks of a Markdown text.
 
 use super::Source;
+use crate::diagnostic::{Diagnostic, picture};
+use crate::limits;
 use crate::span::Span;
 use crate::syntax::Excerpt;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -24,12 +26,25 @@ fn is_mermaid(info: &str) -> bool {
 /// Past this, a heading is no use as a name.
 const HEADING_BYTES: usize = 1 << 10;
 
+fn check_size(text: &str) -> Result<(), Box<Diagnostic>> {
+    const LIMIT: usize = limits::MARKDOWN_MARKS;
+    let is_mark = |(_, byte): &(usize, u8)| byte.is_ascii_punctuation() || *byte == b'\n';
+    let Some((at, _)) = text.bytes().enumerate().filter(is_mark).nth(LIMIT) else {
+        return Ok(());
+    };
+    let message =
+        format!("this Markdown has more punctuation and line breaks than the limit of {LIMIT}");
+    let error = picture::LIMIT_EXCEEDED.at(Span::new(at, at + 1), message);
+    Err(error.help("move the diagrams to files of their own").into())
+}
+
 /// Those that are not empty, in order.
-pub(super) fn fences(source: &Source) -> Vec<Fence> {
+pub(super) fn fences(source: &Source) -> Result<Vec<Fence>, Box<Diagnostic>> {
     let text = source.text();
     if !text.contains("```") && !text.contains("~~~") {
-        return Vec::new();
+        return Ok(Vec::new());
     }
+    check_size(text)?;
     let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_HEADING_ATTRIBUTES
         | Options::ENABLE_FOOTNOTES;
@@ -69,5 +84,5 @@ pub(super) fn fences(source: &Source) -> Vec<Fence> {
             _ => {}
         }
     }
-    fences
+    Ok(fences)
 }

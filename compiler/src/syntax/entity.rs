@@ -11,18 +11,29 @@ pub(super) fn name(text: &str) -> Option<&str> {
 
 pub(super) fn decode(mut text: &str) -> String {
     let mut decoded = String::with_capacity(text.len());
-    while let Some(at) = text.find(['#', '&']) {
-        decoded.push_str(&text[..at]);
-        let mark = if text[at..].starts_with("&#") { 2 } else { 1 };
-        if let Some(name) = name(&text[at + mark..]) {
-            push(name, &mut decoded);
-            text = &text[at + mark + name.len() + 1..];
-        } else {
-            decoded.push_str(&text[at..=at]);
-            text = &text[at + 1..];
-        }
+    while !text.is_empty() {
+        text = &text[decode_first(text, &mut decoded)..];
     }
-    decoded + text
+    decoded
+}
+
+/// Appends the entity or the character with which `text` starts, and gives its length as written.
+pub(super) fn decode_first(text: &str, decoded: &mut String) -> usize {
+    let marked = text.strip_prefix("&#").or(text.strip_prefix(['#', '&']));
+    match marked.and_then(|rest| Some((rest, name(rest)?))) {
+        Some((rest, name)) => {
+            push(name, decoded);
+            text.len() - rest.len() + name.len() + 1
+        }
+        None => copy_first(text, decoded),
+    }
+}
+
+/// The same, where entities are not read.
+pub(super) fn copy_first(text: &str, decoded: &mut String) -> usize {
+    let first = text.chars().next();
+    decoded.extend(first);
+    first.map_or(0, char::len_utf8)
 }
 
 fn push(name: &str, decoded: &mut String) {

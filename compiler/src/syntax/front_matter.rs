@@ -1,4 +1,5 @@
-//! The YAML between `---` lines. Only the title matters, so only the outermost keys are read.
+//! The YAML between `---` lines. Only the title matters, so only the outermost keys are read,
+//! and a YAML crate stays out of every build script.
 
 use super::mapped::Mapped;
 use super::prepare::ignored_setting;

@@ -50,10 +50,7 @@ pub(crate) fn outline(file: &str, excerpt: &Excerpt) -> Outline {
     let range = first_word(&source.masked);
     let name = source.settings.iter().find_map(|setting| {
         let name = setting.value.strip_prefix("name")?.strip_prefix(is_space)?;
-        let (value, end) = (name.trim_start().to_owned(), setting.value.len());
-        let span = setting.span_of(end - value.len()..end);
-        let line = setting.line;
-        Some(Text { value, span, line })
+        Some(setting.part(name))
     });
     Outline {
         is_state_diagram: resembles_header(source.raw(range.clone())),

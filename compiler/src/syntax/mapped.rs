@@ -1,7 +1,7 @@
 //! Text that is edited step by step and still knows where each part came from.
 
-use super::Range;
-use crate::span::Span;
+use super::{Range, entity, trim};
+use crate::span::{Span, Text};
 
 /// The parts of a file that make up one diagram.
 #[derive(Clone, Debug)]
@@ -102,6 +102,40 @@ impl<'f> Mapped<'f> {
             Span::new(start, start)
         } else {
             Span::new(end(), end())
+        }
+    }
+
+    /// Trimmed, with its entities as written.
+    pub fn verbatim(&self, range: Range) -> Text {
+        self.read(range, entity::copy_first)
+    }
+
+    /// Trimmed, with its entities decoded.
+    pub fn decoded(&self, range: Range) -> Text {
+        self.read(range, entity::decode_first)
+    }
+
+    fn read(&self, range: Range, read_first: fn(&str, &mut String) -> usize) -> Text {
+        let range = trim(&self.text, range);
+        let (span, written) = (self.span(range.clone()), &self.text[range.clone()]);
+        let (mut value, mut shifts) = (String::with_capacity(written.len()), Vec::new());
+        if written == &self.file[span.range()] && !written.contains(';') {
+            value.push_str(written);
+        } else {
+            let (mut at, mut expected) = (range.start, span.start);
+            while at < range.end {
+                let (from, origin) = (value.len(), self.boundary(self.origin(at)));
+                shifts.extend((origin != expected).then_some((from as u32, origin as u32)));
+                at += read_first(&self.text[at..range.end], &mut value);
+                expected = origin + value.len() - from;
+            }
+            shifts.extend((span.end != expected).then_some((value.len() as u32, span.end as u32)));
+        }
+        Text {
+            value,
+            span,
+            line: self.line(span),
+            shifts: shifts.into(),
         }
     }
 

@@ -83,6 +83,20 @@ pub(crate) enum Statement {
     Decoration,
 }
 
+impl Statement {
+    /// Its first id, or else its text; `None` if nothing of it is ever kept.
+    pub fn start(&self) -> Option<&Range> {
+        match self {
+            Self::State { state, .. }
+            | Self::Note { state, .. }
+            | Self::Arrow { from: state, .. } => Some(&state.id),
+            Self::Declaration { id, .. } | Self::Marker { id, .. } => Some(id),
+            Self::Divider(whole) | Self::Idle { whole, .. } => Some(whole),
+            Self::Close | Self::Direction { .. } | Self::Unclosed(_) | Self::Decoration => None,
+        }
+    }
+}
+
 /// Whitespace as JavaScript has it.
 pub(crate) fn is_space(c: char) -> bool {
     c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')

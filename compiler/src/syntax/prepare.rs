@@ -2,7 +2,7 @@
 
 use super::mapped::{Excerpt, Mapped};
 use super::token::{consumed, spaces, word};
-use super::{Range, entity, front_matter, is_space, is_word, lines, trim};
+use super::{Range, entity, front_matter, is_space, is_word, lines};
 use crate::diagnostic::{Diagnostic, Edit, has_room, picture};
 use crate::span::{Span, Text};
 use nom::Parser;
@@ -50,23 +50,7 @@ impl Prepared<'_> {
     }
 
     pub fn text(&self, range: Range) -> Text {
-        let mut text = self.mapped.verbatim(range);
-        if text.value.contains(';') {
-            text.value = entity::decode(&text.value);
-        }
-        text
-    }
-}
-
-impl Mapped<'_> {
-    pub(super) fn verbatim(&self, range: Range) -> Text {
-        let range = trim(&self.text, range);
-        let span = self.span(range.clone());
-        Text {
-            value: self.text[range].to_owned(),
-            span,
-            line: self.line(span),
-        }
+        self.mapped.decoded(range)
     }
 }
 

@@ -35,10 +35,22 @@ fn states() {
 }
 
 #[test]
-fn far_too_many_events() {
-    let found = diagram(&numbered(2 * limits::EVENTS + 1, |n| format!("A-->B:e{n}")));
+fn statements() {
+    // With the two others, the lines of this note reach the limit.
+    let lines = |count: usize| "a\n".repeat(count - 2);
+    assert_limit(limits::STATEMENTS, "1000000", |count| {
+        diagram(&format!(
+            "A --> B\nnote left of A\n{}end note",
+            lines(count)
+        ))
+    });
+}
+
+#[test]
+fn markdown_marks() {
+    let found = read("m.md", "*a".repeat(limits::MARKDOWN_MARKS) + "```");
     assert_eq!(codes(&found), ["limit-exceeded"]);
-    assert!(rendered(&found).contains("more events than the limit of 65535"));
+    assert!(rendered(&found).contains("4000000"));
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn a_plain_label_is_a_timer_or_one_event() {
             ("x > -1", "XGtMinus1"),
             ("re-arm peer's URLs", "ReArmPeersUrls"),
             ("<b>one</b><br/>two\\nthree", "OneTwoThree"),
+            ("<h1>press <kbd>Enter</kbd></h1>", "PressEnter"),
             ("60%", "N60Percent"),
             ("Wait 10 seconds", "after 10s"),
             ("after(1.5 min)", "after 90s"),
@@ -90,6 +91,31 @@ fn arrows_that_wait_equally_long_share_a_timer() {
         chart("uml ;; A --> B : after 1s [g] ;; A --> C : wait 1000 ms ;; B --> A : after 1s");
     assert_eq!(chart.timers.len(), 2);
     assert_eq!(chart.arrows[0].trigger, chart.arrows[1].trigger);
+}
+
+#[test]
+fn computed_timers_are_shared_only_by_the_same_call() {
+    for (one, other, timers) in [
+        ("back_off", "back off()", 1),
+        ("t(n + 1)", "t( n+1 )", 1),
+        ("back_off", "backoff", 2),
+        ("t(n + 1)", "t(n - 1)", 2),
+    ] {
+        let lines =
+            format!("uml ;; % var n: u8 ;; A --> B : after({one}) [g] ;; A --> C : after({other})");
+        assert_eq!(chart(&lines).timers.len(), timers, "{lines}");
+    }
+}
+
+#[test]
+fn an_event_may_be_named_like_a_moment() {
+    let chart = chart("uml ;; A : A ;; A : Entry / a ;; A : exit / b ;; A : Exit() / c");
+    let state = chart.nodes[0].state().unwrap();
+    assert_eq!(
+        [&state.entry, &state.exit].map(|it| actions(&chart, it)),
+        ["a()", "b()"]
+    );
+    assert_eq!(arrows(&chart), ["A Exit / c()"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! From a drawing to its chart, and the checks on the way.
 
+mod cycles;
 mod data;
 mod invariants;
 mod labels;

@@ -64,12 +64,22 @@ fn every_check_has_an_example_that_sets_it_off() {
     }
 }
 
+/// Users write these in `allow` lines and read them in JSON, so a line here never changes or goes.
+#[test]
+fn the_names_of_the_checks_are_kept() {
+    let line = |check: Check| format!("{} {:?}\n", check.name, check.severity);
+    let mut lines: Vec<_> = Check::all().map(line).collect();
+    lines.sort();
+    insta::assert_snapshot!(lines.concat());
+}
+
 #[test]
 fn the_diagrams_of_the_language_page_are_silent() {
     let page = page("language.md");
     assert!(blocks(&page).count() > 10);
     for (_, text) in blocks(&page) {
         assert_eq!(rendered("example.mmd", text.as_bytes(), None), "");
+        assert!(!compile("example.mmd", text.as_bytes(), &Options::new()).has_errors());
         assert!(crate::resolve(text).unwrap().0.is_some());
     }
 }

@@ -125,6 +125,7 @@ fn hidden(shape: &Shape, arrows: &[Span]) -> Option<Diagnostic> {
     Some(
         earlier
             .iter()
+            .take(8)
             .fold(warning, |warning, &span| warning.also(span, "not drawn")),
     )
 }

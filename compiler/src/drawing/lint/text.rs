@@ -2,11 +2,8 @@
 
 use super::Linter;
 use crate::diagnostic::{Diagnostic, picture};
+use crate::names::FORMATTING_TAGS;
 use crate::syntax::{Range, Statement, is_setting, trim};
-
-/// Tags that someone who writes them means as HTML.
-const FORMATTING: &str = "a b big br center code del div em font h1 h2 h3 h4 h5 h6 hr i img kbd li \
-    mark ol p pre s small span strike strong sub sup table td th tr tt u ul";
 
 impl Linter<'_> {
     pub(super) fn texts(&mut self, statement: &Statement) {
@@ -62,7 +59,7 @@ impl Linter<'_> {
             name.starts_with(|c: char| c.is_ascii_alphabetic())
                 && !(last_close > Some(at)
                     && after.starts_with(['>', '/', ' ', '\t'])
-                    && FORMATTING.split(' ').any(is_known))
+                    && FORMATTING_TAGS.split(' ').any(is_known))
         })?;
         let end = written[at..]
             .find('>')

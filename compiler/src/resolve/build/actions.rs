@@ -104,7 +104,7 @@ impl Builder<'_> {
         if self.chart[event].fields.is_empty() {
             return Some(Action::Raise(event));
         }
-        let mistake = meaning::MISPLACED.at(
+        let mistake = meaning::UNSUPPORTED_PAYLOAD.at(
             name.span,
             format!(
                 "{} has a payload, so it cannot be raised",
@@ -149,6 +149,7 @@ impl Builder<'_> {
         takes_dt: bool,
         scope: Scope<'_>,
     ) -> Option<(MethodId, Vec<Argument>)> {
+        self.refuse_access(call, scope)?;
         let name = names::member(&call.name.text);
         let mut written = call.arguments.as_deref().unwrap_or_default();
         let mut passed = Vec::new();
@@ -188,6 +189,25 @@ impl Builder<'_> {
             span: call.span,
         };
         Some((self.declare(method), arguments))
+    }
+
+    /// `body.is_empty()` would be a method of `Actions` that is never given `body`.
+    fn refuse_access(&mut self, call: &Call, scope: Scope<'_>) -> Option<()> {
+        let dotted = call.name.text.split_once('.');
+        let Some((value, member)) = dotted.filter(|(head, _)| self.is_value(head, scope)) else {
+            return Some(());
+        };
+        let message = format!("a label cannot look inside {}", quoted(value));
+        let help = format!(
+            "pass it to a method, as in `{}({value})`",
+            names::snake(member)
+        );
+        self.report.add(
+            meaning::INVALID_LABEL
+                .at(call.name.span, message)
+                .help(help),
+        );
+        None
     }
 
     /// With a name and a type for its parameter, which `position` identifies.

@@ -11,6 +11,7 @@ use crate::model::{
     Variant,
 };
 use crate::names::{self, Namespace};
+use crate::resolve::collisions::keep_apart;
 use crate::resolve::sketch::Link;
 
 type Links<'l> = [&'l Link<'l>];
@@ -247,29 +248,18 @@ impl Builder<'_> {
                 None => (target(link).0, (target(link).1, link.span)),
             })
             .unzip();
-        let mut variants = Vec::new();
-        for ((given, written), (name, span)) in Namespace::default()
-            .share_out(&wanted)
-            .into_iter()
-            .zip(written)
-            .zip(&wanted)
-        {
-            if let Some(rival) = given.rival {
-                self.report.add(
-                    (meaning::NAME_COLLISION.at(
-                        *span,
-                        format!("two branches would be called {} in Rust", quoted(name)),
-                    ))
-                    .label(format!("this one becomes {}", quoted(&given.name)))
-                    .also(rival, "this one keeps the name")
-                    .help("give each branch a label of its own"),
-                );
-            }
-            variants.push(Variant {
-                name: given.name,
-                written,
-            });
-        }
+        let help = "give each branch a label of its own";
+        let given = keep_apart(
+            &mut Namespace::default(),
+            &wanted,
+            "branches",
+            help,
+            &mut self.report,
+        );
+        let variants = given.into_iter().zip(written);
+        let variants = variants
+            .map(|(name, written)| Variant { name, written })
+            .collect();
         let vertex = &self.sketch.vertices[self.vertices[choice.0]];
         let written = vertex.question.as_ref().unwrap_or(&vertex.id);
         let method = MethodId(self.chart.methods.len());

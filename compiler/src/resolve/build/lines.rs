@@ -9,7 +9,7 @@ use super::payloads::Payload;
 use super::typing::Scope;
 use crate::diagnostic::{meaning, quoted};
 use crate::label::{Label, Line, Moment, Phrase, Trigger};
-use crate::model::{Deferral, Field, Never, NodeId};
+use crate::model::{Deferral, EventId, Never, NodeId};
 use crate::span::Span;
 
 impl Builder<'_> {
@@ -86,46 +86,33 @@ impl Builder<'_> {
                 }
             };
             let event = self.sketch.events.named(&name.text);
-            let fields = &self.chart[event].fields;
-            let payload = Payload::of(fields);
-            if let Some(field) = fields.iter().find(|field| field.ty.is_borrowed()) {
-                let message = format!(
-                    "{} borrows its field {}, so it cannot be deferred",
-                    quoted(&name.text),
-                    quoted(&field.name)
-                );
-                let help = format!(
-                    "a deferred event outlives the call that sent it: replace {} with an owned type",
-                    quoted(&field.ty.elided)
-                );
-                self.report
-                    .add(meaning::MISPLACED.at(name.span, message).help(help));
-            }
-            let is_static =
-                |field: &&Field| !field.ty.is_borrowed() && field.ty.elided.contains('&');
-            if let Some(field) = fields
-                .iter()
-                .find(is_static)
-                .filter(|_| self.chart.settings.with.serde)
-            {
-                let message = format!(
-                    "{} holds a reference in {}, so it cannot be restored once it is deferred",
-                    quoted(&name.text),
-                    quoted(&field.name)
-                );
-                let help = format!(
-                    "`with serde` saves deferred events: replace {} with an owned type",
-                    quoted(&field.ty.elided)
-                );
-                self.report
-                    .add(meaning::MISPLACED.at(name.span, message).help(help));
-            }
+            self.check_deferrable(event, name);
+            let payload = Payload::of(&self.chart[event].fields);
             let guard = label
                 .condition()
                 .map(|term| self.guard(term, Some(&payload)));
             self.state(node)
                 .deferrals
                 .push(Deferral { event, guard, span });
+        }
+    }
+
+    fn check_deferrable(&mut self, event: EventId, name: &Phrase) {
+        let is_saved = self.chart.settings.with.serde;
+        let mistake = self.chart[event].fields.iter().find_map(|field| {
+            let (event, named) = (quoted(&name.text), quoted(&field.name));
+            let (message, reason) = if field.ty.is_borrowed() {
+                (format!("{event} borrows its field {named}, so it cannot be deferred"), "a deferred event outlives the call that sent it")
+            } else if is_saved && field.ty.elided.contains('&') {
+                (format!("{event} holds a reference in {named}, so it cannot be restored once it is deferred"), "`with serde` saves deferred events")
+            } else {
+                return None;
+            };
+            let help = format!("{reason}: replace {} with an owned type", quoted(&field.ty.elided));
+            Some(meaning::UNSUPPORTED_PAYLOAD.at(name.span, message).help(help))
+        });
+        if let Some(mistake) = mistake {
+            self.report.add(mistake);
         }
     }
 

@@ -63,7 +63,10 @@ impl Builder<'_> {
 
     pub(super) fn condition(&mut self, term: &Term, scope: Scope<'_>) -> Option<Expr> {
         match &term.kind {
-            TermKind::Name(call) if scope.calls_methods && !self.is_value(call, scope) => {
+            TermKind::Name(call)
+                if scope.calls_methods
+                    && (call.arguments.is_some() || !self.is_value(&call.name.text, scope)) =>
+            {
                 let (method, arguments) = self.call(call, MethodKind::Guard, false, scope)?;
                 Some(Expr::Call(method, arguments))
             }
@@ -89,12 +92,13 @@ impl Builder<'_> {
         parts.into_iter().collect()
     }
 
-    fn is_value(&self, call: &Call, scope: Scope<'_>) -> bool {
-        let name = names::member(&call.name.text);
+    /// Whether it names a field or a variable.
+    pub(super) fn is_value(&self, written: &str, scope: Scope<'_>) -> bool {
+        let name = names::member(written);
         let is_field = scope
             .payload
             .is_some_and(|payload| payload.0.contains_key(&name));
-        call.arguments.is_none() && (is_field || self.declared.var_ids.contains_key(&name))
+        is_field || self.declared.var_ids.contains_key(&name)
     }
 
     /// The field that a term names, if it is just that.

@@ -1,6 +1,6 @@
 //! `event` and `var`.
 
-use super::{Declared, halves, invalid, list, part, repeated, rust, uml_line};
+use super::{Declared, halves, invalid, list, repeated, rust, uml_line};
 use crate::diagnostic::{meaning, quoted};
 use crate::drawing::Drawing;
 use crate::label::{self, Read};
@@ -46,7 +46,7 @@ impl Declared {
             .into());
         };
         let (mut fields, first_field) = (Vec::<Field>::new(), self.field_spans.len());
-        for field in list(&part(text, inside)) {
+        for field in list(&text.part(inside)) {
             let (name, ty) = (halves(&field, ":").ok())
                 .filter(|(_, ty)| !ty.value.starts_with(':') || ty.value.starts_with("::"))
                 .ok_or_else(|| invalid(field.span, "a field needs a name and a type"))?;
@@ -67,7 +67,7 @@ impl Declared {
                 ty: rust::payload_type(&ty)?,
             });
         }
-        self.events.push((part(text, name), fields));
+        self.events.push((text.part(name), fields));
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl Declared {
         let (name, rest) = halves(text, ":")
             .map_err(|_| invalid(text.span, "a variable needs a name and a type"))?;
         let (ty, value) = match rest.value.split_once('=') {
-            Some((ty, value)) => (part(&rest, ty), Some(part(&rest, value))),
+            Some((ty, value)) => (rest.part(ty), Some(rest.part(value))),
             None => (rest, None),
         };
         let Some(scalar) = rust::scalar(&ty.value) else {

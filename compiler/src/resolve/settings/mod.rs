@@ -121,27 +121,16 @@ pub(super) fn uml_line(drawing: &Drawing) -> Vec<Edit> {
     vec![Edit::new(end, "\n  %% mmd2rs: uml")]
 }
 
-/// `slice` is a part of the text's own value.
-fn part(text: &Text, slice: &str) -> Text {
-    let slice = slice.trim();
-    let start = slice.as_ptr() as usize - text.value.as_ptr() as usize;
-    Text {
-        value: slice.to_owned(),
-        span: text.span_of(start..start + slice.len()),
-        line: text.line,
-    }
-}
-
 fn first_word(text: &Text) -> (Text, Text) {
     let value = text.value.trim();
     let (word, rest) = value.split_at(value.find(char::is_whitespace).unwrap_or(value.len()));
-    (part(text, word), part(text, rest))
+    (text.part(word), text.part(rest))
 }
 
 fn halves(text: &Text, separator: &str) -> Read<(Text, Text)> {
     match text.value.split_once(separator) {
         Some((left, right)) if !left.trim().is_empty() && !right.trim().is_empty() => {
-            Ok((part(text, left), part(text, right)))
+            Ok((text.part(left), text.part(right)))
         }
         _ => Err(invalid(
             text.span,
@@ -166,7 +155,7 @@ fn list(text: &Text) -> Vec<Text> {
     });
     parts
         .filter(|it| !it.trim().is_empty())
-        .map(|it| part(text, it))
+        .map(|it| text.part(it))
         .collect()
 }
 
@@ -194,9 +183,9 @@ impl Declared {
                 .help("split it into several lines")
                 .into());
         }
-        match (word.value.as_str(), rest.value.is_empty()) {
-            ("uml", true) => {}
-            ("uml", false) => return Err(invalid(rest.span, "nothing may follow `uml`").into()),
+        match (word.value.as_str(), list(rest).is_empty()) {
+            ("uml", _) if rest.value.is_empty() => {}
+            ("uml", _) => return Err(invalid(rest.span, "nothing may follow `uml`").into()),
             (name, true) => {
                 return Err(invalid(word.span, format!("`{name}` needs a value")).into());
             }

@@ -63,14 +63,12 @@ pub(super) fn payload_type(text: &Text) -> Read<Type> {
     let (elided, stored) = (spelled(None), spelled(Some("'e ")));
     let is_storable = !matches!(
         ty,
-        syn::Type::Slice(_)
-            | syn::Type::TraitObject(_)
-            | syn::Type::ImplTrait(_)
-            | syn::Type::Infer(_)
-            | syn::Type::Never(_)
+        syn::Type::Slice(_) | syn::Type::TraitObject(_) | syn::Type::Never(_)
     );
     let parses = |spelling| syn::parse_str::<syn::Type>(spelling).is_ok();
-    if !is_storable || elided == "str" || !parses(&elided) || !parses(&stored) {
+    let is_inferred = (stored.split(|c| c != '\'' && !unicode_ident::is_xid_continue(c)))
+        .any(|word| matches!(word, "_" | "impl" | "Self"));
+    if !is_storable || is_inferred || elided == "str" || !parses(&elided) || !parses(&stored) {
         let mistake = invalid(
             text.span,
             format!("a field cannot have the type {}", quoted(&text.value)),

@@ -1,14 +1,14 @@
-//! Finds the events, and what each link waits for.
+//! Finds the events and names them.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Cue, Event, EventId, Kind, Link, Sketch, VertexId, too_large};
-use crate::diagnostic::{Edit, meaning, quoted};
-use crate::drawing::ShapeKind;
-use crate::label::{Action, Label, Length, Line, Timer, Trigger};
+use super::{Cue, Event, EventId, Sketch};
+use crate::diagnostic::{Edit, meaning, picture, quoted};
+use crate::label::{Action, Label, Line, Trigger};
 use crate::limits;
 use crate::names::{self, Namespace};
 use crate::report::Report;
+use crate::resolve::collisions::keep_apart;
 use crate::resolve::settings::Declared;
 use crate::span::Span;
 
@@ -16,6 +16,7 @@ use crate::span::Span;
 pub(in crate::resolve) struct Events {
     pub list: Vec<Event>,
     by_key: HashMap<String, EventId>,
+    by_name: HashMap<String, EventId>,
 }
 
 impl Events {
@@ -44,13 +45,7 @@ impl Tally {
 }
 
 fn too_many(span: Span, report: &mut Report) -> Option<()> {
-    report.add(too_large(
-        span,
-        format!(
-            "the machine has more events than the limit of {}",
-            limits::EVENTS
-        ),
-    ));
+    report.add(picture::too_many(span, "events", limits::EVENTS));
     None
 }
 
@@ -83,87 +78,24 @@ fn mentions<'a>(triggers: &'a [Trigger], actions: &'a [Action], found: &mut Vec<
     }));
 }
 
-fn timer_key(timer: &Timer) -> String {
-    match &timer.length {
-        Length::Fixed(length) => format!("{} {}", timer.repeats, length.as_nanos()),
-        Length::Computed(_) => {
-            let call = timer
-                .written
-                .text
-                .split_once('(')
-                .map_or("", |(_, call)| call);
-            format!(
-                "{} ({}",
-                timer.repeats,
-                names::event_key(&call.replace("()", ""))
-            )
-        }
-    }
-}
-
 impl Sketch<'_> {
-    /// Afterwards a link has one trigger at most.
-    pub(super) fn find_cues(&mut self, declared: &Declared, report: &mut Report) -> Option<()> {
-        let mut events = self.written_events(declared, report)?;
-        let mut by_name: HashMap<_, _> = events
-            .list
-            .iter()
-            .map(|it| it.name.clone())
-            .zip((0..).map(EventId))
-            .collect();
-        let completions = self.add_completions();
-        let mut links = Vec::with_capacity(self.links.len());
-        for mut link in std::mem::take(&mut self.links) {
-            let waits = matches!(self.kind(link.from), Some(Kind::State | Kind::Any))
-                && link.cue == Cue::Nothing;
-            if let Some(source) = link
-                .source()
-                .filter(|_| waits && link.label.triggers.is_empty())
-            {
-                link.cue = if link.label.is_unread {
-                    Cue::Unknown
-                } else if let Some(&completion) = completions.get(&source) {
-                    Cue::Completion(completion)
-                } else if self.uml {
-                    Cue::Nothing
-                } else {
-                    Cue::Event(
-                        *by_name
-                            .entry(self.implicit_event(&link, source))
-                            .or_insert_with_key(|name| {
-                                events.list.push(Event {
-                                    name: name.clone(),
-                                    label: None,
-                                    fields: Vec::new(),
-                                    span: link.span,
-                                });
-                                EventId(events.list.len() - 1)
-                            }),
-                    )
-                };
-            }
-            if link.label.triggers.is_empty() {
-                links.push(link);
+    /// Where `Exit` is an event, `Exit / save` could be an exit action or an internal transition.
+    pub(super) fn check_line_words(&self, report: &mut Report) {
+        for word in &self.capitalised {
+            let Some(event) = self.events.by_key.get(&names::event_key(&word.value)) else {
                 continue;
-            }
-            let mut seen = HashSet::new();
-            for (trigger, written) in link.label.triggers.iter().enumerate() {
-                let cue = match written {
-                    Trigger::Event(event) => Cue::Event(events.named(&event.text)),
-                    Trigger::Timer(timer) => Cue::Timer(timer_key(timer)),
-                };
-                if seen.insert(cue.clone()) {
-                    links.push(Link {
-                        cue,
-                        trigger,
-                        ..link.clone()
-                    });
-                }
-            }
+            };
+            let message = format!(
+                "{} is both an event and a word of the language",
+                quoted(&word.value)
+            );
+            let (written, lower) = (&word.value, word.value.to_lowercase());
+            report.add(
+                (meaning::INVALID_LABEL.at(word.span, message))
+                    .also(self.events.list[event.0].span, "the event")
+                    .help(format!("write `{written}() / ..` for the event, or `{lower} / ..` for the state's own action")),
+            );
         }
-        (self.links, self.events) = (links, events);
-        self.sort_events();
-        self.events.check_count(report)
     }
 
     fn all_mentions<'a>(&'a self, declared: &'a Declared) -> Vec<Mention<'a>> {
@@ -188,7 +120,11 @@ impl Sketch<'_> {
         found
     }
 
-    fn written_events(&self, declared: &Declared, report: &mut Report) -> Option<Events> {
+    pub(super) fn written_events(
+        &self,
+        declared: &Declared,
+        report: &mut Report,
+    ) -> Option<Events> {
         let mut events = Events::default();
         let mut spellings = HashMap::new();
         let all = self.all_mentions(declared);
@@ -203,24 +139,13 @@ impl Sketch<'_> {
             .iter()
             .map(|event| (event.name.clone(), event.span))
             .collect();
-        for (event, given) in events
-            .list
-            .iter_mut()
-            .zip(Namespace::default().share_out(&wanted))
-        {
-            if let Some(rival) = given.rival {
-                report.add(
-                    (meaning::NAME_COLLISION.at(
-                        event.span,
-                        format!("two events would be called {} in Rust", quoted(&event.name)),
-                    ))
-                    .label(format!("this one becomes {}", quoted(&given.name)))
-                    .also(rival, "this one keeps the name")
-                    .help("if they are one event, spell them alike; if not, reword one"),
-                );
-            }
-            event.name = given.name;
+        let help = "if they are one event, spell them alike; if not, reword one";
+        let given = keep_apart(&mut Namespace::default(), &wanted, "events", help, report);
+        for (event, name) in events.list.iter_mut().zip(given) {
+            event.name = name;
         }
+        let names = events.list.iter().map(|event| event.name.clone());
+        events.by_name = names.zip((0..).map(EventId)).collect();
         let mut declarations = HashMap::new();
         for (name, fields) in &declared.events {
             let event = events.named(&name.value);
@@ -267,46 +192,8 @@ impl Sketch<'_> {
         Some(events)
     }
 
-    /// One for each composite whose every region has a final state, if an arrow waits for that.
-    fn add_completions(&mut self) -> HashMap<VertexId, usize> {
-        let mut finals = vec![Vec::new(); self.areas.len()];
-        for (id, vertex) in self.vertices.iter().enumerate() {
-            vertex
-                .final_for
-                .into_iter()
-                .for_each(|area| finals[area].push(id));
-        }
-        let mut completions = HashMap::new();
-        for (id, vertex) in self.vertices.iter().enumerate() {
-            if !vertex.inner.is_empty() && vertex.inner.iter().all(|&area| !finals[area].is_empty())
-            {
-                completions.insert(id, self.completions.len());
-                self.completions.push((
-                    id,
-                    vertex
-                        .inner
-                        .iter()
-                        .map(|&area| std::mem::take(&mut finals[area]))
-                        .collect(),
-                ));
-            }
-        }
-        completions
-    }
-
-    fn implicit_event(&self, link: &Link<'_>, source: VertexId) -> String {
-        let name = |vertex: VertexId| self.vertices[vertex].name.trim_end_matches('_');
-        match link.edge.and_then(|edge| edge.to.shape) {
-            None => "Finish".to_owned(),
-            Some(target) if self.drawing.shapes[target].kind == ShapeKind::Join => {
-                format!("{}Done", name(source))
-            }
-            Some(target) => format!("To{}", name(target)),
-        }
-    }
-
     /// Puts the implicit events in their place among the written ones.
-    fn sort_events(&mut self) {
+    pub(super) fn sort_events(&mut self) {
         let mut sorted: Vec<_> = std::mem::take(&mut self.events.list)
             .into_iter()
             .enumerate()
@@ -325,16 +212,30 @@ impl Sketch<'_> {
                 _ => None,
             });
         cues.chain(self.events.by_key.values_mut())
+            .chain(self.events.by_name.values_mut())
             .for_each(|event| *event = moved[event.0]);
     }
 }
 
 impl Events {
-    fn check_count(&self, report: &mut Report) -> Option<()> {
+    pub(super) fn check_count(&self, report: &mut Report) -> Option<()> {
         let Some(event) = self.list.get(limits::EVENTS) else {
             return Some(());
         };
         too_many(event.span, report)
+    }
+
+    /// The event of an arrow without a label, which is the written one of that name if there is one.
+    pub(super) fn implicit(&mut self, name: String, span: Span) -> EventId {
+        *self.by_name.entry(name).or_insert_with_key(|name| {
+            self.list.push(Event {
+                name: name.clone(),
+                label: None,
+                fields: Vec::new(),
+                span,
+            });
+            EventId(self.list.len() - 1)
+        })
     }
 
     /// The event of a spelling that is met for the first time.

@@ -18,15 +18,7 @@ fn lines(text: &Text) -> Vec<Text> {
     let mut start = 0;
     let parts = names::line_breaks(&text.value)
         .chain(std::iter::once(end..end))
-        .map(|gap| {
-            let raw = &text.value[std::mem::replace(&mut start, gap.end)..gap.start];
-            let (value, first) = (raw.trim(), gap.start - raw.trim_start().len());
-            Text {
-                value: value.to_owned(),
-                span: text.span_of(first..first + value.len()),
-                line: text.line,
-            }
-        });
+        .map(|gap| text.part(&text.value[std::mem::replace(&mut start, gap.end)..gap.start]));
     parts.filter(|line| !line.value.is_empty()).collect()
 }
 
@@ -186,6 +178,11 @@ impl Sketch<'_> {
                 );
             }
             Ok(line) => {
+                if let (Line::Actions(..), Some((word, _))) = (&line, text.value.split_once('/')) {
+                    let is_capitalised = word.contains(char::is_uppercase);
+                    self.capitalised
+                        .extend(is_capitalised.then(|| text.part(word)));
+                }
                 self.check_name_shows(id, &text, report);
                 self.add_line(id, line, text.span, report);
             }

@@ -1,5 +1,6 @@
 //! The drawing as a graph that can be reshaped. Each pass removes something that the model lacks.
 
+mod cues;
 mod entries;
 mod events;
 mod finals;
@@ -13,7 +14,8 @@ mod state_names;
 use std::rc::Rc;
 
 use super::settings::Declared;
-use crate::diagnostic::{Diagnostic, meaning, picture};
+use crate::diagnostic::picture::{too_large, too_many};
+use crate::diagnostic::{Diagnostic, meaning};
 use crate::drawing::{Drawing, Edge};
 use crate::label::{Label, Line};
 use crate::limits;
@@ -112,6 +114,8 @@ pub(super) struct Sketch<'d> {
     /// A composite, and the final states of each region that it waits for.
     pub completions: Vec<(VertexId, Vec<Vec<VertexId>>)>,
     pub events: events::Events,
+    /// Words such as `Exit` that start an action line, but are spelled as an event would be.
+    capitalised: Vec<Text>,
 }
 
 /// `None` if there is no state or a limit is passed.
@@ -282,34 +286,18 @@ impl Sketch<'_> {
     fn check_size(&self, report: &mut Report) -> Option<()> {
         let mut states =
             (0..self.vertices.len()).filter(|&it| self.vertices[it].kind == Kind::State);
-        let (vertex, message) = if let Some(vertex) = states.clone().nth(limits::STATES) {
-            (
-                vertex,
-                format!(
-                    "the machine has more states than the limit of {}",
-                    limits::STATES
-                ),
-            )
-        } else if let Some(vertex) =
-            states.find(|&it| self.lineage(it).nth(limits::NESTING + 1).is_some())
-        {
-            (
-                vertex,
-                format!(
-                    "forks nest states deeper than the limit of {} levels",
-                    limits::NESTING
-                ),
-            )
+        let is_too_deep = |&it: &VertexId| self.lineage(it).nth(limits::NESTING + 1).is_some();
+        report.add(if let Some(vertex) = states.clone().nth(limits::STATES) {
+            too_many(self.vertices[vertex].span, "states", limits::STATES)
+        } else if let Some(vertex) = states.find(is_too_deep) {
+            let message = format!(
+                "forks nest states deeper than the limit of {} levels",
+                limits::NESTING
+            );
+            too_large(self.vertices[vertex].span, message)
         } else {
             return Some(());
-        };
-        report.add(too_large(self.vertices[vertex].span, message));
+        });
         None
     }
-}
-
-fn too_large(span: Span, message: String) -> Diagnostic {
-    picture::LIMIT_EXCEEDED
-        .at(span, message)
-        .help("split the diagram into several machines")
 }

@@ -99,6 +99,7 @@ pub(super) fn read<'d>(drawing: &'d Drawing, uml: bool, report: &mut Report) -> 
         areas,
         completions: Vec::new(),
         events: Default::default(),
+        capitalised: Vec::new(),
     };
     sketch.demote_misfits(report);
     sketch.drop_empty_regions(report);

@@ -6,6 +6,7 @@ use super::{Kind, Sketch};
 use crate::diagnostic::{meaning, quoted};
 use crate::names::{self, Namespace};
 use crate::report::Report;
+use crate::resolve::collisions::keep_apart;
 
 impl Sketch<'_> {
     pub(super) fn name_states(&mut self, report: &mut Report) {
@@ -21,23 +22,10 @@ impl Sketch<'_> {
             .map(|&it| (self.vertices[it].name.clone(), self.vertices[it].span))
             .collect();
         let mut namespace = Namespace::default();
-        for (id, given) in drawn.into_iter().zip(namespace.share_out(&wanted)) {
-            let vertex = &mut self.vertices[id];
-            if let Some(rival) = given.rival {
-                report.add(
-                    (meaning::NAME_COLLISION.at(
-                        vertex.span,
-                        format!(
-                            "two states would be called {} in Rust",
-                            quoted(&vertex.name)
-                        ),
-                    ))
-                    .label(format!("this one becomes {}", quoted(&given.name)))
-                    .also(rival, "this one keeps the name")
-                    .help("if they are one state, spell them alike; if not, rename one"),
-                );
-            }
-            vertex.name = given.name;
+        let help = "if they are one state, spell them alike; if not, rename one";
+        let given = keep_apart(&mut namespace, &wanted, "states", help, report);
+        for (id, name) in drawn.into_iter().zip(given) {
+            self.vertices[id].name = name;
         }
 
         // A generated state's name is also its id.

@@ -1,0 +1,228 @@
+//! The steps that follow at once, whatever the guards say. Where that is in doubt, there is no step.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::{ArrowId, Chart, Decision, Entry, NodeId, NodeKind, RegionId, Source, Trigger};
+use crate::span::Span;
+
+pub(super) struct Step {
+    /// Where its arrow starts; for `[any]`, a node beside it.
+    source: NodeId,
+    pub target: NodeId,
+    /// Of the arrow, if one is drawn.
+    pub span: Option<Span>,
+}
+
+/// For each node, where the machine goes next.
+pub(super) type Steps = Vec<Vec<Step>>;
+
+impl Step {
+    /// Whether the region stays active.
+    fn is_within(&self, chart: &Chart, region: RegionId) -> bool {
+        chart.holds(region, self.source) && chart.holds(region, self.target)
+    }
+}
+
+pub(super) fn entry_steps(source: NodeId, entry: &Entry) -> impl Iterator<Item = Step> {
+    let span = entry.span;
+    (entry.targets.iter()).map(move |&target| Step {
+        source,
+        target,
+        span,
+    })
+}
+
+fn arrow_steps(chart: &Chart, arrow: ArrowId) -> impl Iterator<Item = Step> {
+    let source = match chart[arrow].source {
+        Source::Node(node) => node,
+        Source::Any(region) => chart[region].nodes[0],
+    };
+    let span = Some(chart[arrow].span);
+    (chart[arrow].targets.iter()).map(move |&target| Step {
+        source,
+        target,
+        span,
+    })
+}
+
+pub(super) fn branch_steps(chart: &Chart, decision: &Decision) -> impl Iterator<Item = Step> {
+    (decision.arrows().into_iter()).flat_map(|arrow| arrow_steps(chart, arrow))
+}
+
+/// Only of the nodes from which the machine can never come to rest.
+pub(super) fn steps(chart: &Chart) -> Steps {
+    let at_once = arrows_at_once(chart);
+    let mut steps = (chart.node_ids())
+        .map(|id| own_steps(chart, id, at_once[id.0]))
+        .collect();
+    add_completions(chart, &at_once, &mut steps);
+    add_recalls(chart, &mut steps);
+    keep_inescapable(chart, &mut steps);
+    steps
+}
+
+fn first(chart: &Chart, arrows: &[ArrowId], is_it: fn(Trigger) -> bool) -> Option<ArrowId> {
+    (arrows.iter().copied()).find(|&arrow| is_it(chart[arrow].trigger))
+}
+
+/// For each node, the first trigger-less arrow to be tried.
+fn arrows_at_once(chart: &Chart) -> Vec<Option<ArrowId>> {
+    let first = |arrows| first(chart, arrows, |trigger| trigger == Trigger::Always);
+    let any: Vec<_> = chart.regions.iter().map(|it| first(&it.any)).collect();
+    let mut found: Vec<Option<ArrowId>> = Vec::new();
+    for id in chart.node_ids() {
+        let own = chart[id].state().and_then(|state| first(&state.arrows));
+        let around = chart.parent(id).and_then(|parent| found[parent.0]);
+        found.push(own.or(any[chart[id].region.0]).or(around));
+    }
+    found
+}
+
+fn own_steps(chart: &Chart, id: NodeId, at_once: Option<ArrowId>) -> Vec<Step> {
+    let is_taken = |&arrow: &ArrowId| {
+        let arrow = &chart[arrow];
+        let is_there = arrow.targets.iter().any(|&it| chart.covers(it, id));
+        arrow.guard.is_none() && !(is_there && matches!(arrow.source, Source::Any(_)))
+    };
+    match &chart[id].kind {
+        NodeKind::Choice(decision) => branch_steps(chart, decision).collect(),
+        NodeKind::State(state) if !state.regions.is_empty() => (state.regions.iter())
+            .flat_map(|&region| entry_steps(id, &chart[region].initial))
+            .collect(),
+        NodeKind::State(state) if state.final_for != Some(RegionId::TOP) => {
+            let arrow = at_once.filter(is_taken).into_iter();
+            arrow.flat_map(|arrow| arrow_steps(chart, arrow)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Leads each final state along the arrow of a completion that is sure to follow it.
+fn add_completions(chart: &Chart, at_once: &[Option<ArrowId>], steps: &mut Steps) {
+    // Inner composites come first, since they may be on an outer one's way to its end.
+    for id in chart.node_ids().rev() {
+        let arrows = chart[id].state().map_or(&[][..], |state| &state.arrows);
+        let arrow = first(chart, arrows, |it| matches!(it, Trigger::Completion(_)));
+        let Some(arrow) = arrow.filter(|&arrow| chart[arrow].guard.is_none()) else {
+            continue;
+        };
+        let Trigger::Completion(completion) = chart[arrow].trigger else {
+            continue;
+        };
+        let finals: HashSet<_> = chart[completion].finals.iter().flatten().copied().collect();
+        if chart[id].regions().len() > 1 && !finishes_at_once(chart, id, &finals, steps) {
+            continue;
+        }
+        for last in finals.into_iter().filter(|it| at_once[it.0].is_none()) {
+            if steps[last.0].is_empty() {
+                steps[last.0].extend(arrow_steps(chart, arrow));
+            }
+        }
+    }
+}
+
+/// Whether the regions of these final states can rest nowhere else, and no region leads out first.
+fn finishes_at_once(
+    chart: &Chart,
+    composite: NodeId,
+    finals: &HashSet<NodeId>,
+    steps: &Steps,
+) -> bool {
+    let mut awaited: HashSet<_> = (finals.iter())
+        .filter_map(|&last| chart[last].state()?.final_for)
+        .collect();
+    let all_hurry = chart[composite].regions().iter().all(|&region| {
+        let is_awaited = awaited.remove(&region);
+        let children = chart[region].nodes.iter();
+        let mut nodes = children.flat_map(|&child| child.0..chart[child].end.0);
+        nodes.all(|node| {
+            let rests = steps[node].is_empty() && chart.nodes[node].is_simple();
+            (!is_awaited || !rests || finals.contains(&NodeId(node)))
+                && steps[node].iter().all(|step| step.is_within(chart, region))
+        })
+    });
+    // A region further in may not be active at all.
+    all_hurry && awaited.is_empty()
+}
+
+/// Leads each history to the states from which a step exits its region: in a cycle, it remembers one of them.
+fn add_recalls(chart: &Chart, steps: &mut Steps) {
+    let depth = |node: NodeId| match chart[node].kind {
+        NodeKind::History { deep, .. } => Some(deep),
+        _ => None,
+    };
+    let histories: Vec<_> = (chart.node_ids())
+        .filter_map(|id| Some((id, depth(id)?)))
+        .collect();
+    let mut exits: HashMap<_, _> = (histories.iter())
+        .map(|&(id, _)| (chart[id].region, Vec::new()))
+        .collect();
+    for (id, steps) in chart.node_ids().zip(steps.iter_mut()) {
+        // Without an exit, the history may remember anything.
+        let recalls_from_inside = |step: &Step| {
+            depth(step.target).is_some() && step.is_within(chart, chart[step.target].region)
+        };
+        if steps.iter().any(recalls_from_inside) {
+            steps.clear();
+        }
+        for region in chart.regions_around(chart[id].region) {
+            if let Some(exits) = exits.get_mut(&region) {
+                exits.extend(
+                    steps
+                        .iter()
+                        .any(|it| !it.is_within(chart, region))
+                        .then_some(id),
+                );
+            }
+        }
+    }
+    let mut alike = HashMap::new();
+    for (source, deep) in histories {
+        let region = chart[source].region;
+        let step = |target| Step {
+            source,
+            target,
+            span: None,
+        };
+        // What is remembered when a choice leads out is the state before it, whichever that was.
+        let remembered = |&exit: &NodeId| {
+            let child = chart
+                .lineage(exit)
+                .find(|&it| deep || chart[it].region == region);
+            child.filter(|_| chart[exit].is_simple()).map(step)
+        };
+        steps[source.0] = match alike.insert((region, deep), source) {
+            Some(earlier) => vec![step(earlier)],
+            None => (exits[&region].iter().map(remembered))
+                .collect::<Option<_>>()
+                .unwrap_or_default(),
+        };
+    }
+}
+
+/// Removes the steps of each node from which the machine may come to rest.
+fn keep_inescapable(chart: &Chart, steps: &mut Steps) {
+    let mut before = vec![Vec::new(); steps.len()];
+    for (node, next) in steps.iter().enumerate() {
+        next.iter()
+            .for_each(|step| before[step.target.0].push(node));
+    }
+    // One branch lets a choice or a history rest, but regions rest only together.
+    let needed = |(node, next): (usize, &Vec<Step>)| match chart.nodes[node].kind {
+        NodeKind::State(_) => next.len(),
+        _ => next.len().min(1),
+    };
+    let mut waiting: Vec<_> = steps.iter().enumerate().map(needed).collect();
+    let mut resting: Vec<_> = (0..steps.len())
+        .filter(|&node| waiting[node] == 0)
+        .collect();
+    while let Some(node) = resting.pop() {
+        steps[node].clear();
+        for &earlier in &before[node] {
+            if waiting[earlier] == 1 {
+                resting.push(earlier);
+            }
+            waiting[earlier] = waiting[earlier].saturating_sub(1);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The timers that both readings know.
+
+use std::time::Duration;
+
+use super::{Phrase, Read, duration};
+use crate::diagnostic::meaning;
+
+/// What follows `after`, `wait` or `every`, and whether the timer repeats.
+pub(super) fn timer_word(input: &str) -> Option<(&str, bool)> {
+    ["after", "wait", "every"].into_iter().find_map(|word| {
+        let (head, rest) = input.trim_start().split_at_checked(word.len())?;
+        let is_word = head.eq_ignore_ascii_case(word)
+            && rest.starts_with(|c: char| c.is_whitespace() || c == '(');
+        is_word.then_some((rest, word == "every"))
+    })
+}
+
+/// `None` unless it has the form of a length, with or without parentheses.
+pub(super) fn fixed_length(phrase: &Phrase) -> Option<Read<Duration>> {
+    let bare = phrase
+        .text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    let mistake = match duration::parse(bare.unwrap_or(&phrase.text)) {
+        Err(duration::Error::Malformed) => return None,
+        Ok(length) if !length.is_zero() => return Some(Ok(length)),
+        Ok(_) => (meaning::INVALID_TIMER.at(phrase.span, "a length of time cannot be zero"))
+            .help("the shortest is `1ns`; in the UML reading, an arrow without a trigger is taken at once"),
+        Err(error) => meaning::INVALID_TIMER.at(phrase.span, error.to_string()),
+    };
+    Some(Err(Box::new(mistake)))
+}
