@@ -11,6 +11,3 @@ mod pages {
     #[doc = include_str!("../../../docs/api.md")]
     struct Api;
 }
-
-#[cfg(test)]
-mod links;

@@ -1,0 +1,2 @@
+mod fragments;
+mod links;
