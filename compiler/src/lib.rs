@@ -22,6 +22,7 @@ pub mod diagnostic;
 pub mod drawing;
 #[doc(hidden)]
 pub mod emit;
+mod feature;
 mod graph;
 #[doc(hidden)]
 pub mod interpret;
@@ -48,11 +49,12 @@ pub mod source;
 pub mod span;
 mod syntax;
 
-pub use api::{Compilation, Feature, Machine, Options, compile};
+pub use api::{Compilation, Machine, Options, compile};
 #[doc(hidden)]
 pub use api::{Stage, refuse_duplicates};
 #[doc(inline)]
 pub use diagnostic::{Diagnostic, Severity};
+pub use feature::Feature;
 #[doc(inline)]
 pub use source::Position;
 

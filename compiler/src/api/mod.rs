@@ -6,7 +6,7 @@ mod passes;
 mod renames;
 
 pub use naming::refuse_duplicates;
-pub use options::{Feature, Options, Stage};
+pub use options::{Options, Stage};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::drawing::Drawing;

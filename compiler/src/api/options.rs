@@ -1,36 +1,7 @@
 //! What the caller asks for, on top of each diagram's own settings.
 
-use crate::model::{Asyncness, With};
-
-/// An optional part of the generated module: a word of the `%% mmd2rs: with` setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Feature {
-    /// Saves and restores the machine.
-    Serde,
-    /// Actions and questions return `Result`.
-    Fallible,
-    /// Actions and questions return futures that are `Send`.
-    Async,
-    /// The same for single-threaded executors.
-    AsyncLocal,
-    /// One object for each state.
-    Behaviors,
-    /// A type for each state, so that a wrong move does not compile.
-    Typestate,
-}
-
-impl Feature {
-    #[doc(hidden)]
-    pub const NAMED: [(&'static str, Self); 6] = [
-        ("serde", Self::Serde),
-        ("fallible", Self::Fallible),
-        ("async", Self::Async),
-        ("async_local", Self::AsyncLocal),
-        ("behaviors", Self::Behaviors),
-        ("typestate", Self::Typestate),
-    ];
-}
+use crate::feature::Feature;
+use crate::model::With;
 
 /// The last pass that runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,14 +39,7 @@ impl Options {
 
     /// Adds an optional part, like `%% mmd2rs: with`. Of the two async ones, the later counts.
     pub fn with(mut self, feature: Feature) -> Self {
-        match feature {
-            Feature::Serde => self.with.serde = true,
-            Feature::Fallible => self.with.fallible = true,
-            Feature::Async => self.with.asyncness = Asyncness::Send,
-            Feature::AsyncLocal => self.with.asyncness = Asyncness::Local,
-            Feature::Behaviors => self.with.behaviors = true,
-            Feature::Typestate => self.with.typestate = true,
-        }
+        self.with.enable(feature);
         self
     }
 

@@ -2,11 +2,23 @@
 
 use mmd2rs_compiler::diagnostic::{Diagnostic, printable};
 use mmd2rs_compiler::source::{Source, render};
-use mmd2rs_compiler::{Options, Severity, compile};
+use mmd2rs_compiler::{Options, Severity, Stage, compile};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// Printing Rust takes far longer than all the rest, so the fuzzer does it for one input in eight.
+fn last_stage(bytes: &[u8]) -> Stage {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
+    if cfg!(feature = "libfuzzer") && hash % 8 != 0 {
+        Stage::Chart
+    } else {
+        Stage::Code
+    }
+}
 
 /// Compiles a file to Rust, and draws and applies what is said of it. Says whether it was accepted.
 pub fn check(file_name: &str, bytes: &[u8]) -> bool {
-    let compilation = compile(file_name, bytes, &Options::new());
+    let stage = last_stage(bytes);
+    let compilation = compile(file_name, bytes, &Options::new().stop_at(stage));
     let source = compilation.source();
     for diagnostic in compilation.diagnostics() {
         check_diagnostic(source, diagnostic);
@@ -16,7 +28,7 @@ pub fn check(file_name: &str, bytes: &[u8]) -> bool {
     assert!(compilation.has_errors() || !compilation.machines().is_empty());
     for machine in compilation.machines() {
         let is_sound = (machine.diagnostics().iter()).all(|it| it.severity() != Severity::Error);
-        assert_eq!(machine.code().is_some(), is_sound);
+        assert_eq!(machine.code().is_some(), is_sound && stage == Stage::Code);
         // Nothing may be left for the emitter to refuse.
         assert_eq!(
             machine.chart().is_some(),

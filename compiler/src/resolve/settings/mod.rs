@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use super::Context;
 use crate::diagnostic::{Check, Diagnostic, Edit, Severity, meaning, picture, quoted};
 use crate::drawing::Drawing;
+use crate::feature::Feature;
 use crate::label::{self, Read, Term};
 use crate::limits;
-use crate::model::{Asyncness, Field, Settings, Var, VarId, With};
+use crate::model::{Asyncness, Field, Settings, Var, VarId};
 use crate::report::Report;
 use crate::span::{Span, Text};
 
@@ -28,40 +29,6 @@ pub const SETTINGS: [(&str, &str); 11] = [
     ("never", "never in(Open) && in(Moving)"),
     ("allow", "allow unreachable-state"),
 ];
-
-const OPTIONS: [&str; 6] = [
-    "serde",
-    "fallible",
-    "async",
-    "async_local",
-    "behaviors",
-    "typestate",
-];
-
-impl With {
-    /// Turns on the option that `with` calls `name`, or says why it cannot.
-    pub fn enable(&mut self, name: &str) -> Result<(), String> {
-        match (name, self.asyncness) {
-            ("serde", _) => self.serde = true,
-            ("fallible", _) => self.fallible = true,
-            ("behaviors", _) => self.behaviors = true,
-            ("typestate", _) => self.typestate = true,
-            ("async", Asyncness::Local) | ("async_local", Asyncness::Send) => {
-                return Err("`async` and `async_local` cannot be combined".to_owned());
-            }
-            ("async", _) => self.asyncness = Asyncness::Send,
-            ("async_local", _) => self.asyncness = Asyncness::Local,
-            _ => {
-                return Err(format!(
-                    "unknown option {}; the options are {}",
-                    quoted(name),
-                    OPTIONS.join(", ")
-                ));
-            }
-        }
-        Ok(())
-    }
-}
 
 /// What the settings say, before any state is known.
 #[derive(Default)]
@@ -221,18 +188,29 @@ impl Declared {
     }
 
     fn with(&mut self, option: &Text, report: &mut Report) {
-        match self.settings.with.enable(&option.value) {
-            Ok(()) if option.value == "serde" => self.settings.serde_at = Some(option.span),
-            Ok(()) => {}
-            Err(message) if OPTIONS.contains(&option.value.as_str()) => report.add(
-                invalid(option.span, message)
-                    .help("keep `async` if the futures must be `Send`, else `async_local`"),
-            ),
-            Err(message) => report.unknown(
-                meaning::UNKNOWN_SETTING.at(option.span, message),
-                &option.value,
-                OPTIONS,
-            ),
+        let known = Feature::NAMED
+            .into_iter()
+            .find(|(name, _)| *name == option.value);
+        let Some((_, feature)) = known else {
+            let names = Feature::NAMED.map(|(name, _)| name);
+            let message = format!(
+                "unknown option {}; the options are {}",
+                quoted(&option.value),
+                names.join(", ")
+            );
+            let mistake = meaning::UNKNOWN_SETTING.at(option.span, message);
+            return report.unknown(mistake, &option.value, names);
+        };
+        match (feature, self.settings.with.asyncness) {
+            (Feature::Async, Asyncness::Local) | (Feature::AsyncLocal, Asyncness::Send) => report
+                .add(
+                    invalid(option.span, "`async` and `async_local` cannot be combined")
+                        .help("keep `async` if the futures must be `Send`, else `async_local`"),
+                ),
+            _ => self.settings.with.enable(feature),
+        }
+        if feature == Feature::Serde {
+            self.settings.serde_at = Some(option.span);
         }
     }
 

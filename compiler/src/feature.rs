@@ -1,0 +1,46 @@
+//! The words of the `with` setting.
+
+use crate::model::{Asyncness, With};
+
+/// An optional part of the generated module: a word of the `%% mmd2rs: with` setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// Saves and restores the machine.
+    Serde,
+    /// Actions and questions return `Result`.
+    Fallible,
+    /// Actions and questions return futures that are `Send`.
+    Async,
+    /// The same for single-threaded executors.
+    AsyncLocal,
+    /// One object for each state.
+    Behaviors,
+    /// A type for each state, so that a wrong move does not compile.
+    Typestate,
+}
+
+impl Feature {
+    #[doc(hidden)]
+    pub const NAMED: [(&'static str, Self); 6] = [
+        ("serde", Self::Serde),
+        ("fallible", Self::Fallible),
+        ("async", Self::Async),
+        ("async_local", Self::AsyncLocal),
+        ("behaviors", Self::Behaviors),
+        ("typestate", Self::Typestate),
+    ];
+}
+
+impl With {
+    pub(crate) fn enable(&mut self, feature: Feature) {
+        match feature {
+            Feature::Serde => self.serde = true,
+            Feature::Fallible => self.fallible = true,
+            Feature::Async => self.asyncness = Asyncness::Send,
+            Feature::AsyncLocal => self.asyncness = Asyncness::Local,
+            Feature::Behaviors => self.behaviors = true,
+            Feature::Typestate => self.typestate = true,
+        }
+    }
+}
