@@ -5,5 +5,7 @@ fn main() -> mmd2rs_build::Result<()> {
     let builder = Builder::new().with(Feature::Serde);
     let builder = builder.allow("dead-arrow").allow("growing-stack");
     builder.compile("diagrams")?;
+    let versions = builder.clone().uml(true);
+    versions.compile("versions.md")?;
     builder.renamed("Closed", "Shut").compile("door_shut.mmd")
 }

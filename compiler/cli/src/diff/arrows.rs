@@ -2,6 +2,7 @@
 
 use super::Victim::{Callers, Saves};
 use super::logic::pick_alike;
+use super::regions::GONE;
 use super::{Change, Comparison, Kind, saves, side_by_side};
 use crate::words;
 use mmd2rs_compiler::model::{Chart, TimerId, Trigger};
@@ -64,11 +65,7 @@ impl<'a> Entry<'a> {
     }
 
     fn text(&self) -> String {
-        let mut text = self
-            .outlet
-            .source
-            .trim_end_matches(", which is gone")
-            .to_owned();
+        let mut text = self.outlet.source.trim_end_matches(GONE).to_owned();
         for (sign, part) in [(" --> ", &self.way.targets), (" : ", &self.label())] {
             if !part.is_empty() {
                 text.extend([sign, part]);

@@ -5,6 +5,9 @@ use crate::words;
 use mmd2rs_compiler::model::{Chart, RegionId};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Ends the name of an old region's mark that has no heir, so that it equals no new one.
+pub(super) const GONE: &str = ", which is gone";
+
 pub(super) fn pair(old: &Version, new: &Version) -> BTreeMap<RegionId, RegionId> {
     let mut pairs = BTreeMap::from([(RegionId::TOP, RegionId::TOP)]);
     for (name, &was) in &old.outline.nodes {
@@ -48,7 +51,7 @@ impl Comparison<'_> {
                 let was = words::mark(self.old.chart, mark, region);
                 let is = match self.regions.get(&region) {
                     Some(&heir) => words::mark(self.new.chart, mark, heir),
-                    None => format!("{was}, which is gone"),
+                    None => format!("{was}{GONE}"),
                 };
                 marks.insert(was, is);
             }

@@ -1,4 +1,6 @@
 //! Why a machine that was saved under the old diagram may not open, as `docs/saving.md` has it.
+//!
+//! The runtime judges one save, and this all that there could be. `tests/saving` holds them together.
 
 use super::Comparison;
 use crate::words;
@@ -120,8 +122,9 @@ pub(super) fn fields_fit(old: &[Field], new: &[Field]) -> bool {
 /// What a saved timer is recognised by.
 struct Marks {
     timer: TimerId,
-    /// Its kind, and its method if it is computed.
-    name: (bool, Option<String>),
+    repeats: bool,
+    /// Of one that is computed.
+    method: Option<String>,
     does: String,
     length: String,
 }
@@ -139,7 +142,8 @@ fn marks(chart: &Chart, state: NodeId) -> Vec<Marks> {
         };
         Marks {
             timer,
-            name: (chart[timer].repeats, method),
+            repeats: chart[timer].repeats,
+            method,
             does: first.map_or(String::new(), |it| match it.is_internal() {
                 true => words::actions(chart, &it.actions),
                 false => words::nodes(chart, &it.targets),
@@ -156,14 +160,14 @@ pub(super) fn lost_timers(both: &Comparison, was: NodeId, is: NodeId) -> [Vec<Ti
     let (mut old, mut new) = (marks(both.old.chart, was), marks(both.new.chart, is));
     let rules: [fn(&Marks, &Marks) -> bool; 4] = [
         |old, new| old.does == new.does && old.length == new.length,
-        |old, new| old.does == new.does,
+        |old, new| old.does == new.does && old.method == new.method,
         |old, new| old.length == new.length,
         |_, _| true,
     ];
     for (number, rule) in rules.into_iter().enumerate() {
         let mut at = 0;
         while let Some(own) = old.get(at) {
-            let alike = |other: &Marks| own.name == other.name && rule(own, other);
+            let alike = |other: &Marks| own.repeats == other.repeats && rule(own, other);
             let [before, after] = [&old, &new].map(|all| all.iter().filter(|it| alike(it)).count());
             let is_clear = before == after && (number < 3 || before == 1);
             match new.iter().position(alike).filter(|_| is_clear) {
@@ -172,6 +176,6 @@ pub(super) fn lost_timers(both: &Comparison, was: NodeId, is: NodeId) -> [Vec<Ti
             }
         }
     }
-    new.retain(|it| it.name.1.is_some());
+    new.retain(|it| it.method.is_some());
     [old, new].map(|left| left.iter().map(|it| it.timer).collect())
 }

@@ -3,6 +3,7 @@
 mod changes;
 mod fixtures;
 mod footprint;
+mod marks;
 mod misfits;
 mod scenes;
 
