@@ -78,8 +78,9 @@ fn completions_and_the_manual_know_the_options() {
 
 #[test]
 fn a_command_on_one_machine_asks_which() {
-    let folder = Folder::with(&[("a.md", &(markdown("Front", DOOR) + &markdown("Back", DOOR)))]);
-    folder.run("explain a.md").says(2, "(front, back)");
-    let explained = folder.run("explain a.md#back --format json").json();
-    assert_eq!(explained[0]["machine"], "back");
+    let folder = Folder::with(&[("a.md", &(markdown("Front", DOOR) + &markdown("Loop", DOOR)))]);
+    folder.run("explain a.md").says(2, "(front, loop)");
+    let explained = folder.run("explain a.md#loop --format json").json();
+    assert_eq!(explained[0]["machine"], "loop");
+    assert_eq!(folder.run("parse a.md").json()[1]["machine"], "loop");
 }
