@@ -20,13 +20,13 @@ mod released {
     #[allow(warnings, clippy::all)]
     mod machines {
         pub mod fighter {
-            include!("checked_in/fighter.rs");
+            include!("generated/fighter.rs");
         }
         pub mod press {
-            include!("checked_in/press.rs");
+            include!("generated/press.rs");
         }
         pub mod turnstile {
-            include!("checked_in/turnstile.rs");
+            include!("generated/turnstile.rs");
         }
     }
     pub mod scenarios;
