@@ -60,6 +60,50 @@ fn a_move_that_ends_in_a_fault_is_still_a_move() {
     assert_eq!(trace[2].view.states, ["C"]);
 }
 
+#[test]
+fn an_outcome_must_be_used_only_where_the_diagram_can_fault() {
+    const HISTORY: &str = "state P {; [*] --> B; B --> Q : In; state Q {; [*] --> C; C --> D : In; }; state \"[H@]\" as h; }; A --> h : [g]; D --> A : [g]";
+    let diagrams = [
+        (false, "A --> B : Go; B --> A : after 1s".to_owned()),
+        (false, "A --> B : [g]; B --> A : Go".to_owned()),
+        (false, HISTORY.replace('@', "")),
+        (true, HISTORY.replace('@', "*")),
+        (true, "A --> B : Go / raise Go".to_owned()),
+        (true, "A --> B : Go; A : A; A : Stop / defer".to_owned()),
+        (
+            true,
+            "state \"[pop]\" as p; A --> B : Go / push; B --> p : Go".to_owned(),
+        ),
+        (true, "A --> B : [g]; B --> A : [g]".to_owned()),
+        (
+            true,
+            "state c <<choice>>; A --> c : Go; c --> c : [g]; c --> A : [else]".to_owned(),
+        ),
+        (
+            true,
+            "state \"[any]\" as any; any --> B : [g]; any --> A : [g]".to_owned(),
+        ),
+        (
+            true,
+            "state P {; [*] --> B; B --> [*]; }; A --> P : Go; P --> P : [g]".to_owned(),
+        ),
+        (
+            true,
+            "state P {; [*] --> B; }; A --> B : [g]; P --> A : [g]".to_owned(),
+        ),
+    ];
+    for (can_fault, lines) in diagrams {
+        let built = Built::uml(
+            "faults",
+            &format!("[*] --> A\n{}", lines.replace("; ", "\n")),
+        );
+        let must_use = built
+            .code
+            .contains("#[must_use = \"this machine can fault\"]");
+        assert_eq!(must_use, can_fault, "{lines}");
+    }
+}
+
 #[derive(Default)]
 struct Tally {
     count: u32,

@@ -53,6 +53,33 @@ fn regions_cost_their_sum_and_not_their_product() {
     );
 }
 
+#[test]
+fn a_long_chain_of_choices_is_one_step() {
+    const CHOICES: usize = 150;
+    // Backwards, so that each is a choice before it is mentioned.
+    let links = (0..CHOICES).rev().map(|at| {
+        format!(
+            "state c{at} <<choice>>\nc{at} --> A : [stop]\nc{at} --> c{} : [else] / hop\n",
+            at + 1
+        )
+    });
+    let diagram = format!("[*] --> A\n{}A --> c0 : Go", links.collect::<String>());
+    let calls = [Call::Start, Call::Dispatch("Go".into())];
+    let cases = [Case {
+        built: Built::uml("chain", &diagram),
+        scripts: vec![calls.map(Order::Call).to_vec()],
+    }];
+    assert!(
+        cases[0].built.code.contains("decide_waiting_choices"),
+        "calls nest without bound"
+    );
+    let traces = play_compiled("chain", &cases).remove(0);
+    assert_eq!(traces, play_interpreted(&cases[0]));
+    let hops = traces[0][1].calls.iter().filter(|call| *call == "do hop");
+    assert_eq!(hops.count(), CHOICES);
+    assert_eq!(traces[0][1].view.states, [format!("c{CHOICES}")]);
+}
+
 /// The driver holds `State::next` to each `dispatch`.
 #[test]
 fn a_machine_too_large_for_a_table_searches_its_moves() {

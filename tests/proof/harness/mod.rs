@@ -21,6 +21,7 @@ pub struct Built {
     pub name: String,
     pub diagram: String,
     pub chart: Chart,
+    /// Empty if the options stop at the chart.
     pub code: String,
 }
 
@@ -39,7 +40,7 @@ impl Built {
             name: name.to_owned(),
             diagram: diagram.to_owned(),
             chart: machine.chart().unwrap().clone(),
-            code: machine.code().unwrap().to_owned(),
+            code: machine.code().unwrap_or_default().to_owned(),
         })
     }
 

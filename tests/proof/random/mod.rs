@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fastrand::Rng;
-use mmd2rs_compiler::Feature;
+use mmd2rs_compiler::{Feature, Options, Stage};
 use mmd2rs_tests::{Call, Format, Line, Order, Script, Sent, Stop, play};
 
 use crate::harness::{
@@ -36,12 +36,15 @@ struct Trial {
 
 impl Trial {
     fn new(seed: u64, features: &[Feature]) -> Self {
-        let options = with(features);
+        Self::with_options(seed, &with(features))
+    }
+
+    fn with_options(seed: u64, options: &Options) -> Self {
         let mut rng = Rng::with_seed(seed);
         loop {
             let mut diagram = generate::diagram(&mut rng);
             let text = text::write(&mut diagram);
-            let built = match Built::try_new(&format!("seed-{seed}"), &text, &options) {
+            let built = match Built::try_new(&format!("seed-{seed}"), &text, options) {
                 Ok(built) => built,
                 Err(errors) if errors.lines().all(is_fair) => continue,
                 Err(errors) => panic!("seed {seed} is refused:\n{errors}\n{text}"),
@@ -200,6 +203,26 @@ fn reference_interpreter_and_compiled_code_agree() {
         raise, deferred again, deferred event taken, next_event, payload, payload past a choice, var, \
         saturation, pop, pop with timers, lock, resume, StackFull, StackEmpty, RaisedFull, DeferredFull";
     assert_seen(&seen, features);
+}
+
+/// Without rustc, there is time for far more diagrams.
+#[test]
+fn the_lowering_agrees_with_the_reference() {
+    let options = Options::new().stop_at(Stage::Chart);
+    for seed in seeds(9, 400) {
+        let mut trial = Trial::with_options(seed, &options);
+        for passes in [usize::MAX, seed as usize % 8] {
+            let script = trial.script(30);
+            trial.add([&[Order::Sabotage(passes, Stop::Fail)], &script[..]].concat());
+        }
+        let (case, traces) = (&trial.case, play_interpreted(&trial.case));
+        for ((script, expected), found) in case.scripts.iter().zip(trial.expected).zip(traces) {
+            let [expected, found] = [expected, found].map(without_pure_calls);
+            if let Some(report) = difference(script, &expected, &found) {
+                panic!("seed {seed}:\n{}{report}", case.built.diagram);
+            }
+        }
+    }
 }
 
 #[test]
