@@ -33,7 +33,8 @@ impl Feature {
 }
 
 impl With {
-    pub(crate) fn enable(&mut self, feature: Feature) {
+    #[doc(hidden)]
+    pub fn enable(&mut self, feature: Feature) {
         match feature {
             Feature::Serde => self.serde = true,
             Feature::Fallible => self.fallible = true,

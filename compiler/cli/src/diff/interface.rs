@@ -4,10 +4,10 @@ use super::Victim::{Callers, Matches, Saves};
 use super::{Change, Comparison, Kind, Subject, saves, side_by_side};
 use crate::words::{self, bare};
 use mmd2rs_compiler::interpret::{self, Interpreter};
-use mmd2rs_compiler::lower;
-use mmd2rs_compiler::model::{Asyncness, Chart, EventId, Method, MethodKind, Var};
+use mmd2rs_compiler::model::{Chart, EventId, Method, MethodKind, Var};
 use mmd2rs_compiler::outline::{Outline, Share};
 use mmd2rs_compiler::program::Program;
+use mmd2rs_compiler::{Feature, lower};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A change for each name, which `judge` fills in from what the two versions have for it.
@@ -247,15 +247,11 @@ fn required(chart: &Chart, outline: &Outline) -> BTreeMap<String, (String, BTree
 
 fn settings(chart: &Chart) -> BTreeMap<String, ()> {
     let (settings, with) = (&chart.settings, chart.settings.with);
-    let parts = [
-        ("serde", with.serde),
-        ("fallible", with.fallible),
-        ("async", with.asyncness == Asyncness::Send),
-        ("async_local", with.asyncness == Asyncness::Local),
-        ("behaviors", with.behaviors),
-        ("typestate", with.typestate),
-    ];
-    let parts = parts.iter().filter(|(_, is_on)| *is_on);
+    let parts = Feature::NAMED.into_iter().filter(|&(_, feature)| {
+        let mut with_it = with;
+        with_it.enable(feature);
+        with_it == with
+    });
     let derives = settings
         .event_derives
         .iter()

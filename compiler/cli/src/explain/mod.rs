@@ -137,7 +137,7 @@ impl Reader<'_> {
         let chart = self.chart;
         if chart[id]
             .state()
-            .is_some_and(|state| state.final_for == Some(RegionId::TOP))
+            .is_some_and(|state| state.finishes_machine())
         {
             return Vec::new();
         }

@@ -4,7 +4,7 @@ use super::budget::{Budget, Progress};
 use super::codec::{self, Phase};
 use super::explorer::{Edge, Explorer};
 use super::store::{Id, Link, Store};
-use mmd2rs_compiler::model::{Chart, RegionId};
+use mmd2rs_compiler::model::Chart;
 use mmd2rs_runtime::Fault;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -51,9 +51,7 @@ pub struct Firsts {
 }
 
 pub fn has_final(chart: &Chart) -> bool {
-    chart
-        .states()
-        .any(|(_, state)| state.final_for == Some(RegionId::TOP))
+    chart.states().any(|(_, state)| state.finishes_machine())
 }
 
 impl Firsts {
