@@ -35,11 +35,11 @@ pub fn run(args: &Args, console: &Console) -> Result {
     if let Some(output) = &args.output {
         return write_picture(&args.machine, output, console);
     }
-    if let Some(trace) = &args.trace {
-        if is_dash(trace) || trace.metadata().is_ok_and(|it| !it.is_file()) {
-            let message = format!("`--trace` needs a file, and `{}` is none", trace.display());
-            return Err(Failure::Usage(message));
-        }
+    if let Some(trace) = &args.trace
+        && (is_dash(trace) || trace.metadata().is_ok_and(|it| !it.is_file()))
+    {
+        let message = format!("`--trace` needs a file, and `{}` is none", trace.display());
+        return Err(Failure::Usage(message));
     }
     let (file, options) = (&args.machine.file, args.machine.reading.options());
     let watcher = Watcher::new(std::slice::from_ref(file));
@@ -50,10 +50,11 @@ pub fn run(args: &Args, console: &Console) -> Result {
     let address = format!("http://{}/", listener.local_addr().map_err(refused)?);
     console.print(&format!("{address}\n"))?;
     console.status("showing the machine at that address; Ctrl-C stops");
-    if !args.no_open && io::stdout().is_terminal() {
-        if let Err(error) = open::that_detached(&address) {
-            console.status(&format!("cannot open a browser: {error}"));
-        }
+    if !args.no_open
+        && io::stdout().is_terminal()
+        && let Err(error) = open::that_detached(&address)
+    {
+        console.status(&format!("cannot open a browser: {error}"));
     }
     viewer.serve(&listener, watcher)
 }

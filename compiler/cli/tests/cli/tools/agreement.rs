@@ -76,7 +76,7 @@ fn compare(seed: u64) -> Option<BTreeSet<&'static str>> {
     println!("seed {seed}\n{diagram}");
     let chart = try_chart(&diagram).ok()?;
     let rules = Rules {
-        changing_guards: seed % 3 == 0,
+        changing_guards: seed.is_multiple_of(3),
         ..Rules::default()
     };
     let truth = match brute_force::explore(&Model::new(&chart), rules.changing_guards) {
