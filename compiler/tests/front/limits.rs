@@ -76,6 +76,18 @@ fn nesting_by_mentions() {
     });
 }
 
+#[test]
+fn a_line_full_of_mistakes_gets_a_few_warnings() {
+    for piece in ["a : b %% c; ", "state p { a b } "] {
+        let found = diagram(&(piece.repeat(2_000) + "\nA --> B : x<y"));
+        let codes = codes(&found);
+        assert!(
+            codes.len() <= 12 && codes.contains(&"tag-in-label"),
+            "{piece}"
+        );
+    }
+}
+
 /// Each of these would run for minutes if a line were searched again for every token on it.
 #[test]
 fn long_lines() {

@@ -79,3 +79,8 @@ fn through_the_completion_of_several_regions() {
         assert!(!is_endless(&lines), "{lines}");
     }
 }
+
+#[test]
+fn one_region_at_rest_does_not_stop_another() {
+    assert!(is_endless(&parallel("C", "B --> X ;; X --> P")));
+}

@@ -2,6 +2,7 @@
 
 mod cycles;
 mod data;
+mod design;
 mod invariants;
 mod labels;
 mod manual;

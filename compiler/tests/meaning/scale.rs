@@ -52,6 +52,13 @@ fn long_chains_that_are_taken_at_once() {
 }
 
 #[test]
+fn a_large_event_on_many_arrows() {
+    let fields: String = (0..400).map(|it| format!("f{it}: u8,")).collect();
+    let head = format!("uml ;; % event E({fields}) ;; state c <<choice>> ;; [*] --> A ;; c --> A");
+    assert_eq!(findings(&head, 20_000, "A --> c : E [g#]"), [""; 0]);
+}
+
+#[test]
 fn many_forks() {
     let lines = "state f# <<fork>> ;; state j# <<join>> ;; S# --> f# ;; f# --> A# ;; f# --> B# ;; A# --> j# ;; B# --> j# ;; j# --> S@";
     assert_eq!(findings("[*] --> S0", 2_000, lines), [""; 0]);

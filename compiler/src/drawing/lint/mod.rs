@@ -9,7 +9,10 @@ mod text;
 use super::build::Builder;
 use crate::diagnostic::{Diagnostic, has_room};
 use crate::span::Span;
-use crate::syntax::{Prepared, Range, Statement};
+use crate::syntax::{Prepared, Range, Statement, line_end};
+
+/// A warning may copy its line for a fix, and one line can be the whole file.
+const WARNINGS_PER_LINE: usize = 8;
 
 /// Sees each statement after the builder has, and then the whole drawing.
 pub(super) struct Linter<'a> {
@@ -18,6 +21,9 @@ pub(super) struct Linter<'a> {
     /// The states, arrows, notes and dividers so far on this line, and where the last one ends.
     line: Vec<Statement>,
     line_end: usize,
+    /// Where the next line starts, and how many findings there may be before it.
+    next_line: usize,
+    allowance: usize,
     /// Each `state A` that declares nothing: the id, the whole line, and its area.
     idle: Vec<(Range, Range, u32)>,
     /// Labels with a colon in them. They get one warning between them.
@@ -31,13 +37,24 @@ impl<'a> Linter<'a> {
             found,
             line: Vec::new(),
             line_end: 0,
+            next_line: 0,
+            allowance: WARNINGS_PER_LINE,
             idle: Vec::new(),
             colons: Vec::new(),
         }
     }
 
     pub fn statement(&mut self, statement: &Statement, builder: &Builder) {
-        if has_room(self.found) {
+        if let Some(first) = statement.start().filter(|it| it.start >= self.next_line) {
+            self.next_line = line_end(&self.source.masked, first.start) + 1;
+            self.allowance = self.found.len() + WARNINGS_PER_LINE;
+        }
+        // These two may be the cause of a syntax error, and are cheap.
+        let swallows = matches!(
+            statement,
+            Statement::Direction { .. } | Statement::Unclosed(_)
+        );
+        if has_room(self.found) && (swallows || self.found.len() < self.allowance) {
             self.gather_line(statement);
             self.texts(statement);
             self.ignored(statement, builder);

@@ -87,7 +87,7 @@ impl Builder<'_> {
             };
             let event = self.sketch.events.named(&name.text);
             self.check_deferrable(event, name);
-            let payload = Payload::of(&self.chart[event].fields);
+            let payload = self.payloads[event.0].clone();
             let guard = label
                 .condition()
                 .map(|term| self.guard(term, Some(&payload)));

@@ -15,6 +15,7 @@ use super::settings::Declared;
 use super::sketch::{Sketch, VertexId};
 use crate::model::{Chart, IntType, MethodId, NodeId, RegionId};
 use crate::report::Report;
+use payloads::Payload;
 
 struct Builder<'a> {
     sketch: &'a Sketch<'a>,
@@ -28,6 +29,8 @@ struct Builder<'a> {
     vertices: Vec<VertexId>,
     /// States by the diagram's id.
     states: HashMap<&'a str, NodeId>,
+    /// For each event.
+    payloads: Vec<Payload>,
     methods: HashMap<String, MethodId>,
     /// The integer type of a method's parameter, where an argument other than a literal fixes it.
     parameter_types: HashMap<(String, usize), IntType>,
@@ -67,6 +70,12 @@ impl<'a> Builder<'a> {
             regions: vec![RegionId::TOP; sketch.areas.len()],
             vertices: Vec::new(),
             states: HashMap::new(),
+            payloads: sketch
+                .events
+                .list
+                .iter()
+                .map(|it| Payload::of(&it.fields))
+                .collect(),
             methods: HashMap::new(),
             parameter_types,
             has_guessed_type: false,

@@ -1,29 +1,32 @@
 //! Which fields a label can name.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use super::Builder;
 use crate::model::{Field, Type};
 use crate::resolve::sketch::{Cue, Kind, VertexId};
 
 /// Fields by name. The type is `None` where only some of the ways in carry the field.
+/// Shared, since very many arrows may have one large event.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Payload(pub BTreeMap<String, Option<Type>>);
+pub(super) struct Payload(pub Rc<BTreeMap<String, Option<Type>>>);
 
 impl Payload {
     pub fn of(fields: &[Field]) -> Self {
-        Self(
-            fields
-                .iter()
-                .map(|field| (field.name.clone(), Some(field.ty.clone())))
-                .collect(),
-        )
+        let fields = fields
+            .iter()
+            .map(|it| (it.name.clone(), Some(it.ty.clone())));
+        Self(Rc::new(fields.collect()))
     }
 
     /// Adds another way in, and says whether that changed anything.
     fn meet(&mut self, other: &Self) -> bool {
-        let mut changed = false;
-        for (name, ty) in &mut self.0 {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return false;
+        }
+        let (own, mut changed) = (Rc::make_mut(&mut self.0), false);
+        for (name, ty) in &mut *own {
             if ty.is_some() && other.0.get(name) != Some(ty) {
                 (*ty, changed) = (None, true);
             }
@@ -31,8 +34,8 @@ impl Payload {
         // Lost names only sharpen messages, and must not pile up along a chain of choices.
         const REMEMBERED: usize = 64;
         for name in other.0.keys() {
-            if self.0.len() < REMEMBERED && !self.0.contains_key(name) {
-                changed |= self.0.insert(name.clone(), None).is_none();
+            if own.len() < REMEMBERED && !own.contains_key(name) {
+                changed |= own.insert(name.clone(), None).is_none();
             }
         }
         changed
@@ -42,7 +45,7 @@ impl Payload {
 impl Builder<'_> {
     pub(super) fn payload(&self, cue: &Cue) -> Payload {
         match cue {
-            Cue::Event(event) => Payload::of(&self.chart[*event].fields),
+            Cue::Event(event) => self.payloads[event.0].clone(),
             _ => Payload::default(),
         }
     }
