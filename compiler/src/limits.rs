@@ -8,7 +8,7 @@ pub const NESTING: usize = 64;
 pub const LABEL_BYTES: usize = 4 << 10;
 /// Of the stack and of each queue.
 pub const CAPACITY: usize = 1_024;
-/// A note counts once for each of its lines. With the next, this bounds the memory that a file can take.
+/// Each line of a note or description counts. With the next, this bounds the memory that a file can take.
 pub const STATEMENTS: usize = 1_000_000;
 /// ASCII punctuation and line breaks in a Markdown file: its parser keeps a node or two for each.
 pub const MARKDOWN_MARKS: usize = 4_000_000;

@@ -2,9 +2,9 @@
 
 use super::{Drawing, Edge, Endpoint, Note, Scope, Shape, ShapeId, ShapeKind};
 use crate::diagnostic::{Diagnostic, picture};
-use crate::limits;
 use crate::span::{Span, Text};
 use crate::syntax::{Marker, Prepared, Range, Reference, Statement, lines};
+use crate::{limits, names};
 use std::collections::HashMap;
 
 /// Reading stops at the first limit that is passed.
@@ -202,6 +202,11 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// Counts the further lines that `<br>` makes of a text.
+    fn count_breaks(&mut self, text: &Range) -> Limited {
+        names::line_breaks(self.source.raw(text.clone())).try_for_each(|_| self.count(text))
+    }
+
     fn endpoint(&mut self, reference: &Reference, role: Role) -> Limited<Endpoint> {
         let area = self.area() as usize;
         self.areas[area].is_empty = false;
@@ -264,6 +269,7 @@ impl<'a> Builder<'a> {
     }
 
     fn describe(&mut self, shape: ShapeId, range: Range) -> Limited {
+        self.count_breaks(&range)?;
         let text = self.limited(range, "description")?;
         let shape = &mut self.drawing.shapes[shape];
         if text.value.is_empty() && shape.descriptions.is_empty() {
@@ -288,6 +294,7 @@ impl<'a> Builder<'a> {
         {
             let line = text.start + at..text.start + at + line.len();
             self.count(&line)?;
+            self.count_breaks(&line)?;
             note.lines.push(source.text(line));
         }
         self.drawing.notes.push(note);

@@ -36,8 +36,8 @@ fn states() {
 
 #[test]
 fn statements() {
-    // With the two others, the lines of this note reach the limit.
-    let lines = |count: usize| "a\n".repeat(count - 2);
+    // The arrow, the note and the two lines in its first count too.
+    let lines = |count: usize| "a<br>a\n".to_owned() + &"a\n".repeat(count - 4);
     assert_limit(limits::STATEMENTS, "1000000", |count| {
         diagram(&format!(
             "A --> B\nnote left of A\n{}end note",

@@ -82,5 +82,6 @@ fn through_the_completion_of_several_regions() {
 
 #[test]
 fn one_region_at_rest_does_not_stop_another() {
-    assert!(is_endless(&parallel("C", "B --> X ;; X --> P")));
+    let regions = "state P { ;; [*] --> A ;; -- ;; [*] --> B ;; }";
+    assert!(is_endless(&format!("{regions} ;; B --> X ;; X --> P")));
 }

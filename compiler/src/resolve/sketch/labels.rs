@@ -13,13 +13,13 @@ use crate::span::{Span, Text};
 use crate::{limits, names};
 
 /// A text as the picture shows it, line by line.
-fn lines(text: &Text) -> Vec<Text> {
+fn lines(text: &Text) -> impl Iterator<Item = Text> {
     let end = text.value.len();
     let mut start = 0;
     let parts = names::line_breaks(&text.value)
         .chain(std::iter::once(end..end))
-        .map(|gap| text.part(&text.value[std::mem::replace(&mut start, gap.end)..gap.start]));
-    parts.filter(|line| !line.value.is_empty()).collect()
+        .map(move |gap| text.part(&text.value[std::mem::replace(&mut start, gap.end)..gap.start]));
+    parts.filter(|line| !line.value.is_empty())
 }
 
 /// Why a trigger or a weight cannot stand on a state's arrow or line.
