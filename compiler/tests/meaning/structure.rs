@@ -180,6 +180,41 @@ fn a_state_with_another_way_in_stays_outside_the_branches() {
 }
 
 #[test]
+fn beside_a_join_a_state_that_several_branches_lead_to_is_a_way_out() {
+    let base = format!("{BARS} ;; [*] --> I ;; I --> f : go ;; f --> A ;; f --> B ;; j --> Z");
+    let joined = format!("{base} ;; A --> j : a ;; B --> j : b");
+    for (more, outside) in [
+        ("A --> I : no ;; B --> I : no", ">I Z"),
+        (
+            "A --> X : no ;; B --> X : no ;; X --> Y : on ;; Y --> I : again",
+            ">I Z X Y",
+        ),
+        (
+            "A --> X : no ;; B --> X : no ;; X --> [*] ;; Z --> [*]",
+            ">I Z. X.",
+        ),
+        ("A --> X : no ;; X --> [*] ;; Z --> [*]", ">I Z. X."),
+    ] {
+        let lines = format!("{joined} ;; {more}");
+        assert_eq!(
+            tree(&chart(&lines)),
+            format!("F(>A FEnd. | >B FEnd2.) {outside}")
+        );
+        assert_eq!(codes(&lines), [""; 0], "{more}");
+    }
+    // Here the branches meet before any join, or one runs into the other.
+    for more in [
+        "A --> X : a ;; B --> X : b ;; X --> j : x",
+        "A --> j : a ;; B --> j : b ;; A --> B : x",
+    ] {
+        assert!(
+            codes(&format!("{base} ;; {more}")).contains(&"odd-shape"),
+            "{more}"
+        );
+    }
+}
+
+#[test]
 fn forks_nest_and_follow_each_other() {
     let bars = format!(
         "{BARS} ;; state g <<fork>> ;; state k <<join>> ;; [*] --> f ;; f --> A ;; f --> B ;; g --> C ;; g --> D"

@@ -31,6 +31,8 @@ struct Branches {
     of: BTreeMap<VertexId, usize>,
     /// The joins at which they end.
     joins: BTreeSet<VertexId>,
+    /// What several of them lead to.
+    shared: Vec<VertexId>,
 }
 
 struct Forks<'s, 'd> {
@@ -237,6 +239,12 @@ impl Forks<'_, '_> {
         let heads: Vec<_> = groups.iter().map(|&(head, _)| head).collect();
         let mut branches = self.follow(&heads, area, depth)?;
         self.leave_out_shared(&mut branches, &heads, area)?;
+        // Beside a join, it is a way out of the fork. Without one, the branches may mean to meet in it.
+        if let Some(&shared) = branches.shared.first() {
+            if self.joining(&branches)?.len() < heads.len() {
+                return Err(Obstacle::Shared(shared));
+            }
+        }
         let with_state: HashSet<_> = (branches.of.iter())
             .filter(|(it, _)| self.kind(**it) == Kind::State)
             .map(|(_, &it)| it)
@@ -329,6 +337,7 @@ impl Forks<'_, '_> {
         let mut branches = Branches::default();
         branches.of.extend(heads.iter().copied().zip(0..));
         let mut queue: VecDeque<_> = heads.iter().copied().zip(0..).collect();
+        let mut finals = HashMap::new();
         while let Some((vertex, branch)) = queue.pop_front() {
             for next in self.successors(vertex)? {
                 match (self.kind(next), self.progress.get(&next)) {
@@ -346,9 +355,17 @@ impl Forks<'_, '_> {
                 else {
                     continue;
                 };
-                match branches.of.insert(next, branch) {
-                    None => queue.push_back((next, branch)),
-                    Some(other) if other != branch => return Err(Obstacle::Shared(next)),
+                match branches.of.get(&next) {
+                    // It finishes more than a branch, so all branches are left for it.
+                    None if self.sketch.vertices[next].final_for.is_some() => {
+                        let finder = *finals.entry(next).or_insert(branch);
+                        branches.shared.extend((finder != branch).then_some(next));
+                    }
+                    None => {
+                        branches.of.insert(next, branch);
+                        queue.push_back((next, branch));
+                    }
+                    Some(&other) if other != branch => branches.shared.push(next),
                     Some(_) => {}
                 }
             }
@@ -356,7 +373,22 @@ impl Forks<'_, '_> {
         Ok(branches)
     }
 
-    /// What can also be entered without the fork stays outside, or that would start every branch.
+    /// The branches that have an arrow into a join.
+    fn joining(&mut self, branches: &Branches) -> Result<HashSet<usize>, Obstacle> {
+        let mut joining = HashSet::new();
+        for (&member, &branch) in &branches.of {
+            let next = self.successors(member)?;
+            joining.extend(
+                next.iter()
+                    .any(|it| branches.joins.contains(it))
+                    .then_some(branch),
+            );
+        }
+        Ok(joining)
+    }
+
+    /// What several branches lead to stays outside. So does what can also be entered without the fork,
+    /// or that would start every branch.
     fn leave_out_shared(
         &mut self,
         branches: &mut Branches,
@@ -364,7 +396,7 @@ impl Forks<'_, '_> {
         area: AreaId,
     ) -> Result<(), Obstacle> {
         let heads: HashSet<_> = heads.iter().copied().collect();
-        let mut outside = Vec::new();
+        let mut outside = branches.shared.clone();
         for &member in branches.of.keys() {
             let subtree = self.subtree(member)?;
             let mut ins = subtree
