@@ -19,8 +19,9 @@ fn operands_meet_in_one_type() {
         ("/ n -= 1, on = !on", "/ n = Subtract(n, 1u32), on = !on"),
         (
             "/ n = n * 10 + d",
-            "/ n = Add(Multiply(n, 10u32) as i128, d as i128) as u32",
+            "/ n = Add(Multiply(n as i128, 10i128), d as i128) as u32",
         ),
+        ("/ n = d * 100", "/ n = Multiply(d as i128, 100i128) as u32"),
         (
             "/ n = d * 1000",
             "/ n = Multiply(d as i128, 1000i128) as u32",

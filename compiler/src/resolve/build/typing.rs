@@ -38,14 +38,20 @@ pub(super) fn fits(number: i128, int: IntType) -> bool {
 }
 
 fn convert(value: Expr, from: IntType, to: IntType) -> Expr {
-    if from == to {
-        value
-    } else {
-        Expr::Convert {
+    const WIDE: IntType = IntType::WIDE;
+    match value {
+        _ if from == to => value,
+        Expr::Int(number, _) if to == WIDE => Expr::Int(number, to),
+        // On its way to another type, it must not saturate in that of its operands first.
+        Expr::Arithmetic(operator, _, left, right) if from != WIDE => {
+            let [left, right] = [left, right].map(|it| Box::new(convert(*it, from, WIDE)));
+            convert(Expr::Arithmetic(operator, WIDE, left, right), WIDE, to)
+        }
+        _ => Expr::Convert {
             value: Box::new(value),
             from,
             to,
-        }
+        },
     }
 }
 
@@ -227,7 +233,7 @@ impl Builder<'_> {
             self.report.unknown(
                 mistake,
                 &call.name.text,
-                known.map(|name| name.trim_start_matches("r#")),
+                known.map(|name| names::bare(name)),
             );
         }
     }
