@@ -19,7 +19,8 @@ pub fn split_selector(path: &Path) -> (PathBuf, Option<String>) {
     }
 }
 
-fn may_hold_diagrams(path: &Path) -> bool {
+/// By its extension.
+pub fn may_hold_diagrams(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     let mut known = ["mmd", "mermaid"].iter().chain(&MARKDOWN_EXTENSIONS);
     known.any(|known| extension.eq_ignore_ascii_case(known))

@@ -70,7 +70,7 @@ fn generate(args: &Args, console: &Console) -> Result {
     if args.check {
         return compare(&outputs);
     }
-    (outputs.iter()).try_for_each(|(path, _)| refuse_input(path, &batch))?;
+    (outputs.iter()).try_for_each(|(path, _)| refuse_diagram(path, &batch))?;
     for (path, code) in &outputs {
         if files::write_if_changed(path, code.as_bytes())? && args.watch {
             console.status(&format!("wrote {}", path.display()));
@@ -99,10 +99,11 @@ fn one_file(modules: &[(&str, &str)]) -> String {
     text
 }
 
-fn refuse_input(output: &Path, batch: &Batch) -> Result {
+fn refuse_diagram(output: &Path, batch: &Batch) -> Result {
     let real = files::identity(output);
     let mut inputs = batch.files.iter().filter_map(|file| file.path.as_deref());
-    if inputs.any(|input| files::identity(input) == real) {
+    let is_diagram = files::may_hold_diagrams(output) && output.exists();
+    if is_diagram || inputs.any(|input| files::identity(input) == real) {
         let message = format!(
             "the code would overwrite the diagram `{}`",
             output.display()

@@ -75,9 +75,10 @@ fn a_failed_run_leaves_the_old_output() {
     folder
         .run("door.mmd bad.mmd -o x.rs")
         .says(1, "bad.mmd:2:3");
-    folder
-        .run("door.mmd -o ./door.mmd")
-        .says(2, "would overwrite the diagram");
+    for output in ["./door.mmd", "bad.mmd"] {
+        let command = format!("door.mmd -o {output}");
+        folder.run(&command).says(2, "would overwrite the diagram");
+    }
     assert_eq!(
         (folder.read("x.rs"), folder.read("door.mmd")),
         ("old".into(), DOOR.into())
