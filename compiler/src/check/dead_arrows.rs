@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostic::{Diagnostic, meaning, quoted};
 use crate::label::duration;
 use crate::model::{
-    Arrow, ArrowId, Chart, Decision, EventId, Expr, Length, NodeId, NodeKind, Pick, RegionId,
+    Arrow, ArrowId, Chart, Comparison, Decision, EventId, Expr, Length, NodeId, NodeKind, Pick,
     State, Trigger,
 };
 use crate::report::Report;
@@ -24,7 +24,7 @@ pub(super) fn check(chart: &Chart, report: &mut Report) {
     }
     for node in &chart.nodes {
         match &node.kind {
-            NodeKind::State(state) if state.final_for == Some(RegionId::TOP) => {
+            NodeKind::State(state) if state.finishes_machine() => {
                 let warning = |&arrow: &ArrowId| {
                     never(
                         chart,
@@ -37,6 +37,20 @@ pub(super) fn check(chart: &Chart, report: &mut Report) {
                     .iter()
                     .map(warning)
                     .for_each(|it| add(it.also(node.span, "this state finishes the machine")));
+                let lines = [
+                    ("exit", &state.exit),
+                    ("update", &state.update),
+                    ("fixed update", &state.fixed_update),
+                ];
+                if let Some((moment, _)) = lines.iter().find(|(_, actions)| !actions.is_empty()) {
+                    let message = format!(
+                        "the `{moment}` actions of {} can never run",
+                        quoted(&node.id)
+                    );
+                    add(meaning::DEAD_ARROW
+                        .at(node.span, message)
+                        .label("a finished machine stays here, and does nothing"));
+                }
             }
             NodeKind::State(state) => {
                 shadowed(chart, &state.arrows, |_| None, &mut add);
@@ -49,12 +63,25 @@ pub(super) fn check(chart: &Chart, report: &mut Report) {
         }
     }
     taken_inside(chart, &mut add);
-    for arrow in chart
-        .arrows
-        .iter()
-        .filter(|arrow| arrow.guard == Some(Expr::Bool(false)))
-    {
-        add(never(chart, arrow, "its guard is `false`"));
+    for arrow in &chart.arrows {
+        if let Some(reason) = arrow.guard.as_ref().and_then(why_false) {
+            add(never(chart, arrow, reason));
+        }
+    }
+}
+
+fn why_false(guard: &Expr) -> Option<String> {
+    match guard {
+        Expr::Bool(false) => Some("its guard is `false`".to_owned()),
+        Expr::Compare(Comparison::Less, _, bound) => match **bound {
+            Expr::Int(0, int) if int.min == 0 => Some(format!(
+                "a `{}` is never below 0, as arithmetic saturates",
+                int.name
+            )),
+            _ => None,
+        },
+        Expr::All(parts) => parts.iter().find_map(why_false),
+        _ => None,
     }
 }
 

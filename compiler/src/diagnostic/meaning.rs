@@ -19,6 +19,8 @@ checks! {
     UNSUPPORTED_PAYLOAD = Error "unsupported-payload";
     UNSUPPORTED_TYPESTATE = Error "unsupported-typestate";
     LOOKS_LIKE_UML = Warning "looks-like-uml";
+    LOOKS_LIKE_TIMER = Warning "looks-like-timer";
+    DOUBTFUL_LINE = Warning "doubtful-line";
     UNREAD_LINE = Warning "unread-line";
     HIDDEN_NAME = Warning "hidden-name";
     ODD_SHAPE = Warning "odd-shape";

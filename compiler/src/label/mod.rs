@@ -1,5 +1,6 @@
 //! The text on an arrow or a state, taken apart. Names mean nothing yet.
 
+mod doubts;
 pub mod duration;
 mod expression;
 mod likeness;
@@ -10,6 +11,7 @@ mod reader;
 mod timer;
 mod uml;
 
+pub(crate) use doubts::{doubtful_events, doubtful_line};
 pub(crate) use expression::condition;
 pub(crate) use likeness::{line_looks_like_uml, looks_like_uml};
 pub(crate) use line::{Line, Moment, line};

@@ -200,3 +200,81 @@ fn lengths_are_exact_and_print_as_they_parse() {
         assert_eq!(duration::format(duration::parse(text).unwrap()), text);
     }
 }
+
+#[test]
+fn an_event_that_reads_like_a_length_of_time_is_doubted() {
+    let doubts =
+        |label: &str| codes(&format!("[*] --> A ;; A --> B : {label}")) == ["looks-like-timer"];
+    for label in [
+        "after 2 weeks",
+        "after 1 month",
+        "wait for 5 seconds",
+        "After 5 mins.",
+        "after 1,000 ms",
+        "every 5s",
+        "5s",
+        "30 minutes",
+    ] {
+        assert!(doubts(label), "{label}");
+    }
+    for label in [
+        "after 5s",
+        "after login",
+        "after 3 retries",
+        "Wait for payment",
+        "3D",
+        "every day",
+        "404",
+        "2 players",
+    ] {
+        assert!(!doubts(label), "{label}");
+    }
+}
+
+#[test]
+fn a_line_in_another_notation_is_doubted() {
+    let doubts = |line: &str| {
+        let note = format!("uml ;; [*] --> A ;; note right of A ;; {line} ;; end note");
+        codes(&note) == ["doubtful-line"]
+    };
+    for line in [
+        "on entry / beep",
+        "enter / beep",
+        "onExit / stop",
+        "entry: open",
+        "on_exit: shut",
+        "defer Go",
+        "Handles read/write requests",
+    ] {
+        assert!(doubts(line), "{line}");
+    }
+    for line in [
+        "entry / beep",
+        "Enter / submit",
+        "OnExit() / stop",
+        "Tick/beep",
+        "Key down / beep",
+        "Note: slow",
+        "defer to the owner",
+    ] {
+        assert!(!doubts(line), "{line}");
+    }
+}
+
+#[test]
+fn what_can_never_run_is_reported() {
+    for lines in [
+        "A --> B : Go ;; B --> [*] ;; note right of B : exit / flush",
+        "% var hp: u8 ;; A --> B : Go [hit && hp - 1 < 0] ;; A --> B : Stop",
+    ] {
+        assert_eq!(
+            codes(&format!("uml ;; [*] --> A ;; {lines}")),
+            ["dead-arrow"],
+            "{lines}"
+        );
+    }
+    assert_eq!(
+        codes("uml ;; % var hp: i8 ;; [*] --> A ;; A --> B : Go [hp < 0]"),
+        [""; 0]
+    );
+}

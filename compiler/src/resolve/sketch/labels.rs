@@ -115,7 +115,10 @@ impl Sketch<'_> {
             (Ok(label), Some(kind)) if position == Position::Arrow => {
                 match misplaced(&label, kind, false) {
                     Some(mistake) => mistake,
-                    None => return label,
+                    None => {
+                        label::doubtful_events(&label).for_each(|doubt| report.add(doubt));
+                        return label;
+                    }
                 }
             }
             (Ok(label), _) => return label,
@@ -137,7 +140,11 @@ impl Sketch<'_> {
         let is_short = text.value.len() <= limits::LABEL_BYTES;
         let kind = self.vertices[id].kind;
         let line = if self.uml && is_short {
-            label::line(&text)
+            label::line(&text).inspect(|line| {
+                if let Some(doubt) = label::doubtful_line(&text, line) {
+                    report.add(doubt);
+                }
+            })
         } else if self.uml && text.value.contains('/') {
             let reason = format!(
                 "it is longer than the limit of {} KiB",
