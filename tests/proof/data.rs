@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use mmd2rs_compiler::Options;
 use mmd2rs_runtime::Outcome;
-use mmd2rs_tests::{Call, Order};
+use mmd2rs_tests::{Call, Order, Sent};
 
 use crate::harness::{Built, Case, lint, play_compiled, play_interpreted};
 use crate::machines::{Parcel, counter, mailbox};
@@ -100,6 +100,48 @@ fn variables_saturate() {
     assert_eq!(after(Add { amount: 1 }), (255, i64::MAX, 11, true));
     assert_eq!(after(Add { amount: i64::MIN }), (0, -1, 0, false));
     assert_eq!(after(Scale { factor: u64::MAX }), (0, i64::MIN, 0, false));
+}
+
+#[test]
+fn mixed_types_saturate_only_when_they_are_assigned() {
+    let diagram = "%% mmd2rs: var total: u32\n%% mmd2rs: var debt: i8\n%% mmd2rs: event Add(d: u8)\n\
+        [*] --> A\nA --> A : Add [100 * d > total] / total += d * 100, debt = 2 - d * d";
+    let add = |d: &str| Call::Dispatch(Sent("Add".into(), vec![d.into()]));
+    let calls = [Call::Start, add("5"), add("4"), add("200")];
+    let cases = [Case {
+        built: Built::uml("mixed", diagram),
+        scripts: vec![calls.map(Order::Call).to_vec()],
+    }];
+    let traces = play_compiled("mixed", &cases).remove(0);
+    assert_eq!(traces, play_interpreted(&cases[0]));
+    let vars: Vec<_> = traces[0]
+        .iter()
+        .map(|line| line.view.vars.join(" "))
+        .collect();
+    assert_eq!(vars, ["0 0", "500 -23", "500 -23", "20500 -128"]);
+    lint::assert_clean("mixed", &cases.map(|case| case.built), lint::PUBLIC_2024);
+}
+
+#[test]
+fn a_machine_can_be_resumed_only_where_its_states_say_it_all() {
+    for (can_resume, lines) in [
+        (true, "A --> B : after 1s"),
+        (true, "A --> B : Go / raise Go"),
+        (false, "%% mmd2rs: var n: u8\nA --> B : Go / n += 1"),
+        (false, "A --> B : after(backoff)"),
+        (false, "A --> B : Go\nnote right of A : Stop / defer"),
+        (
+            false,
+            "state \"[pop]\" as back\nA --> B : Go / push\nB --> back : Go",
+        ),
+    ] {
+        let built = Built::uml("resume", &format!("[*] --> A\n{lines}"));
+        assert_eq!(
+            built.code.contains("pub const fn resume("),
+            can_resume,
+            "{lines}"
+        );
+    }
 }
 
 const ENEMY: &str = include_str!("enemy.mmd");
