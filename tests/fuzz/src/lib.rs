@@ -30,17 +30,12 @@ mod tests {
     use super::TARGETS;
 
     #[test]
-    fn seeds_reach_the_code_behind_each_parser() {
+    fn seeds_get_past_each_parser_and_findings_stay_fixed() {
         for target in TARGETS {
             let seeds = (target.seeds)();
             let accepted = seeds.iter().filter(|seed| (target.run)(seed)).count();
             assert!(accepted >= 8, "{}: {accepted} accepted", target.name);
-        }
-    }
 
-    #[test]
-    fn findings_stay_fixed() {
-        for target in TARGETS {
             let folder = format!("tests/fuzz/findings/{}", target.name);
             for (path, input) in crate::project::files(&folder, "") {
                 println!("{}", path.display());
