@@ -20,7 +20,7 @@ checks! {
     UNSUPPORTED_TYPESTATE = Error "unsupported-typestate";
     LOOKS_LIKE_UML = Warning "looks-like-uml";
     LOOKS_LIKE_TIMER = Warning "looks-like-timer";
-    DOUBTFUL_LINE = Warning "doubtful-line";
+    DOUBTFUL_READING = Warning "doubtful-reading";
     UNREAD_LINE = Warning "unread-line";
     HIDDEN_NAME = Warning "hidden-name";
     ODD_SHAPE = Warning "odd-shape";

@@ -19,13 +19,19 @@ fn like_timer(event: &Phrase) -> Option<Diagnostic> {
     let mut words = ["wait for", "wait", "after", "every"].into_iter();
     let (word, length) = match words.find_map(|word| Some((word, after_word(text, word)?))) {
         Some(found) => found,
-        // `3D` is no length.
-        None if text.ends_with(char::is_lowercase) => ("", text),
+        // `3D` and `3d` are no lengths.
+        None if text.ends_with(|c: char| c.is_lowercase() && c != 'd') => ("", text),
         None => return None,
     };
     let length = length.trim_matches([' ', '(', ')']).to_lowercase();
     let exact = duration::parse(&length).ok();
-    let unit = length.trim_start_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
+    let rest = length.trim_start_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
+    // As in `after 30s of silence`.
+    let unit = rest
+        .split(' ')
+        .next()
+        .filter(|_| !word.is_empty())
+        .unwrap_or(rest);
     let is_long = ["week", "month", "year"].contains(&unit.trim_end_matches('s'));
     let is_length = is_long || duration::parse(&format!("1{unit}")).is_ok();
     if exact.is_none() && !(is_length && length.starts_with(|c: char| c.is_ascii_digit())) {
@@ -46,6 +52,38 @@ fn like_timer(event: &Phrase) -> Option<Diagnostic> {
     })
 }
 
+/// Of the prose on a branch, if it compares a variable.
+pub(crate) fn doubtful_answer(
+    answer: &Phrase,
+    is_var: impl Fn(&str) -> bool,
+) -> Option<Diagnostic> {
+    let (left, _) = answer
+        .text
+        .split_once(['<', '>', '=', '!', '≠', '≤', '≥'])?;
+    is_var(left.trim()).then(|| {
+        let guard = Edit::new(answer.span, format!("[{}]", answer.text));
+        (meaning::DOUBTFUL_READING.at(answer.span, "this is read as the answer to a question"))
+            .label("the variable is not tested")
+            .suggest("a guard goes in brackets", vec![guard])
+    })
+}
+
+/// Of a guard method such as `not armed`, where `armed` is a variable or a field.
+pub(crate) fn doubtful_guard(name: &Phrase, is_value: impl Fn(&str) -> bool) -> Option<Diagnostic> {
+    let mut words = name.text.split_whitespace();
+    let is_logic = words
+        .clone()
+        .any(|word| ["not", "and", "or"].contains(&word));
+    let value = words.find(|word| is_logic && is_value(word))?;
+    let message = format!(
+        "this is read as one method, `{}`",
+        names::member(&name.text)
+    );
+    let warning = (meaning::DOUBTFUL_READING.at(name.span, message))
+        .label(format!("{} is not tested", quoted(value)));
+    Some(warning.help("write `!`, `&&` and `||` for not, and, or"))
+}
+
 /// What other notations write for `entry`, `exit` and `update`.
 const LIKE_MOMENTS: [(&str, &str); 6] = [
     ("enter", "entry"),
@@ -58,8 +96,9 @@ const LIKE_MOMENTS: [(&str, &str); 6] = [
 
 /// Of a line on a state, in the UML reading.
 pub(crate) fn doubtful_line(text: &Text, line: &Line) -> Option<Diagnostic> {
-    let warn =
-        |read: String| meaning::DOUBTFUL_LINE.at(text.span, format!("this line is read as {read}"));
+    let warn = |read: String| {
+        meaning::DOUBTFUL_READING.at(text.span, format!("this line is read as {read}"))
+    };
     match line {
         Line::Prose => {
             let meant = like_action_line(&text.value)?;
@@ -105,13 +144,13 @@ fn like_moment(head: &str) -> Option<&'static str> {
 
 /// The action line that `entry: open` or `defer Order` would be.
 fn like_action_line(text: &str) -> Option<String> {
-    if let Some(event) = text.strip_prefix("defer ").map(str::trim) {
-        return (!event.contains(' ')).then(|| format!("{event} / defer"));
+    if let Some(event) = after_word(text, "defer").map(str::trim) {
+        return (!event.is_empty() && !event.contains(' ')).then(|| format!("{event} / defer"));
     }
     let (head, actions) = text.split_once(':')?;
     let own = ["entry", "exit", "do", "update"]
         .into_iter()
-        .find(|&word| word == head.trim());
+        .find(|&word| word.eq_ignore_ascii_case(head.trim()));
     let moment = own.or_else(|| like_moment(head))?;
     Some(format!("{moment} / {}", actions.trim()))
 }

@@ -11,7 +11,7 @@ mod reader;
 mod timer;
 mod uml;
 
-pub(crate) use doubts::{doubtful_events, doubtful_line};
+pub(crate) use doubts::{doubtful_answer, doubtful_events, doubtful_guard, doubtful_line};
 pub(crate) use expression::condition;
 pub(crate) use likeness::{line_looks_like_uml, looks_like_uml};
 pub(crate) use line::{Line, Moment, line};

@@ -212,6 +212,7 @@ fn an_event_that_reads_like_a_length_of_time_is_doubted() {
         "After 5 mins.",
         "after 1,000 ms",
         "every 5s",
+        "after 30 seconds of inactivity",
         "5s",
         "30 minutes",
     ] {
@@ -223,6 +224,8 @@ fn an_event_that_reads_like_a_length_of_time_is_doubted() {
         "after 3 retries",
         "Wait for payment",
         "3D",
+        "3d",
+        "5 second rule",
         "every day",
         "404",
         "2 players",
@@ -235,13 +238,14 @@ fn an_event_that_reads_like_a_length_of_time_is_doubted() {
 fn a_line_in_another_notation_is_doubted() {
     let doubts = |line: &str| {
         let note = format!("uml ;; [*] --> A ;; note right of A ;; {line} ;; end note");
-        codes(&note) == ["doubtful-line"]
+        codes(&note) == ["doubtful-reading"]
     };
     for line in [
         "on entry / beep",
         "enter / beep",
         "onExit / stop",
         "entry: open",
+        "Entry: open",
         "on_exit: shut",
         "defer Go",
         "Handles read/write requests",
@@ -258,6 +262,23 @@ fn a_line_in_another_notation_is_doubted() {
         "defer to the owner",
     ] {
         assert!(!doubts(line), "{line}");
+    }
+}
+
+#[test]
+fn a_variable_in_prose_is_doubted() {
+    let data = "uml ;; % var n: u8 ;; % var armed: bool ;; state c <<choice>> ;; [*] --> A ;; A --> c : Go";
+    for (branches, count) in [
+        ("c --> A : n > 3 ;; c --> B : n ≤ 3", 2),
+        ("c --> A : size > 3 ;; c --> B : n", 0),
+        ("c --> A : [not armed] ;; c --> B : [else]", 1),
+        ("c --> A : [not ready && !armed] ;; c --> B : [else]", 0),
+    ] {
+        assert_eq!(
+            codes(&format!("{data} ;; {branches}")),
+            vec!["doubtful-reading"; count],
+            "{branches}"
+        );
     }
 }
 

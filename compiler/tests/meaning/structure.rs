@@ -3,7 +3,7 @@
 use mmd2rs_compiler::model::RegionId;
 
 use crate::outline::{arrows, tree};
-use crate::{chart, codes};
+use crate::{chart, codes, diagram, resolve};
 
 #[track_caller]
 fn assert_means(lines: &str, states: &str, moves: &[&str], warnings: &[&str]) {
@@ -211,6 +211,63 @@ fn beside_a_join_a_state_that_several_branches_lead_to_is_a_way_out() {
             codes(&format!("{base} ;; {more}")).contains(&"odd-shape"),
             "{more}"
         );
+    }
+}
+
+#[test]
+fn branches_that_would_not_do_what_they_show_are_odd() {
+    let base = format!(
+        "{BARS} ;; state g <<fork>> ;; state k <<join>> ;; [*] --> I ;; I --> f : go ;; f --> A ;; f --> B ;; j --> Z"
+    );
+    let spare = "I --> g : other ;; g --> X ;; g --> Y ;; X --> k : x ;; Y --> k : y ;; k --> Z";
+    let joined = "A --> j : a ;; B --> j : b";
+    for (lines, message) in [
+        (
+            format!("{joined} ;; I --> g : all ;; g --> A ;; g --> B ;; g --> C ;; C --> j : c"),
+            "some branches of another fork",
+        ),
+        (
+            format!("{spare} ;; {joined} ;; f --> C ;; C --> [*]"),
+            "the branch `C` is a final state",
+        ),
+        (
+            format!("{spare} ;; {joined} ;; f --> C ;; C --> D : c ;; D --> [*]"),
+            "the branch `C` ends without a join",
+        ),
+        (
+            format!("{spare} ;; {joined} ;; f --> C ;; C --> [*] : c"),
+            "the branch `C` ends without a join",
+        ),
+        (
+            format!("{joined} ;; f --> C ;; f --> D ;; C --> k : c ;; D --> k : d ;; k --> Z"),
+            "does not wait for the branch `C`",
+        ),
+    ] {
+        let (chart, found) = resolve(&diagram(&format!("{base} ;; {lines}"))).unwrap();
+        assert!(
+            chart.is_some() && found.iter().any(|it| it.message().contains(message)),
+            "{lines}: {found:#?}"
+        );
+    }
+
+    let lines = format!("{base} ;; {spare} ;; {joined} ;; f --> C ;; C --> [*]");
+    assert!(
+        chart(&lines)
+            .states()
+            .all(|(_, state)| !state.finishes_machine())
+    );
+    let retried =
+        format!("uml ;; {base} ;; {spare} ;; {joined} ;; B --> Fix : fail ;; Fix --> f : retry");
+    assert_eq!(codes(&retried), [""; 0]);
+}
+
+#[test]
+fn only_a_deep_history_remembers_the_branches_of_a_fork() {
+    for (history, expected) in [("[H]", &["odd-shape"][..]), ("[H*]", &[])] {
+        let lines = format!(
+            "[*] --> P ;; state P {{ ;; {BARS} ;; state \"{history}\" as h ;; [*] --> f ;; f --> A ;; f --> B ;; A --> j : a ;; B --> j : b ;; j --> Z ;; }} ;; P --> Q : hold ;; Q --> h : resume"
+        );
+        assert_eq!(codes(&lines), expected);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Builder;
 use super::payloads::Payload;
 use crate::diagnostic::{meaning, quoted};
-use crate::label::{Call, Phrase, Term, TermKind};
+use crate::label::{self, Call, Phrase, Term, TermKind};
 use crate::model::{Comparison, Expr, Field, IntType, MethodKind, NodeId, Operator, Scalar};
 use crate::names;
 use crate::span::Span;
@@ -73,6 +73,11 @@ impl Builder<'_> {
                 if scope.calls_methods
                     && (call.arguments.is_some() || !self.is_value(&call.name.text, scope)) =>
             {
+                if let Some(doubt) =
+                    label::doubtful_guard(&call.name, |word| self.is_value(word, scope))
+                {
+                    self.report.add(doubt);
+                }
                 let (method, arguments) = self.call(call, MethodKind::Guard, false, scope)?;
                 Some(Expr::Call(method, arguments))
             }

@@ -39,9 +39,16 @@ impl Sketch<'_> {
                     message,
                     "it waits for nothing: each arrow passes straight through",
                 );
-                report.add(oddity.help(
-                    "start the branches with a `<<fork>>`, or draw them as regions with `--`",
-                ));
+                let is_outside = |&&link: &&usize| self.parallel_region(link).is_none();
+                let outside: Vec<_> = ins[join].iter().filter(is_outside).collect();
+                report.add(match outside.first() {
+                    Some(&&link) if outside.len() < ins[join].len() => oddity
+                        .also(self.links[link].span, "this one comes from no branch")
+                        .help("lead it past the join, to where the join's own arrow goes"),
+                    _ => oddity.help(
+                        "start the branches with a `<<fork>>`, or draw them as regions with `--`",
+                    ),
+                });
                 self.vertices[join].kind = Kind::Choice;
                 continue;
             };
@@ -64,19 +71,22 @@ impl Sketch<'_> {
         }
     }
 
-    /// The composite whose regions these links come from, and the region that each one finishes.
-    fn joined(&self, links: &[usize]) -> Option<(VertexId, Vec<AreaId>)> {
+    /// The innermost region around the link's source that has others beside it.
+    fn parallel_region(&self, link: usize) -> Option<AreaId> {
         let is_parallel = |&area: &AreaId| {
             self.areas[area]
                 .owner
                 .is_some_and(|it| self.vertices[it].inner.len() > 1)
         };
-        let innermost = |&link: &usize| {
-            let from = self.links[link].from;
-            self.around(self.area(from))
-                .find(is_parallel)
-                .filter(|_| self.kind(from) != Some(Kind::Join))
-        };
+        let from = self.links[link].from;
+        self.around(self.area(from))
+            .find(is_parallel)
+            .filter(|_| self.kind(from) != Some(Kind::Join))
+    }
+
+    /// The composite whose regions these links come from, and the region that each one finishes.
+    fn joined(&self, links: &[usize]) -> Option<(VertexId, Vec<AreaId>)> {
+        let innermost = |&link: &usize| self.parallel_region(link);
         let regions: Vec<AreaId> = links.iter().map(innermost).collect::<Option<_>>()?;
         let common = regions
             .iter()
@@ -128,7 +138,11 @@ impl Sketch<'_> {
                     (region_of(source, composite)? != region_of(target, composite)?)
                         .then_some(composite)
                 });
-            if let Some(composite) = crossed {
+            // A fork that also leads into the arrow's own region plainly starts them all again.
+            let restarts = |composite| {
+                (link.to.iter()).any(|&it| region_of(it, composite) == region_of(source, composite))
+            };
+            if let Some(composite) = crossed.filter(|&it| !restarts(it)) {
                 let name = quoted(&self.vertices[composite].id);
                 let read = format!("it exits {name} and enters it again");
                 let oddity = self.odd(

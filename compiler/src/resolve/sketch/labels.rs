@@ -55,7 +55,14 @@ impl Sketch<'_> {
         for index in 0..self.links.len() {
             let link = &self.links[index];
             if let Some(text) = link.text() {
-                self.links[index].label = Rc::new(self.label(link, text, &mut like_uml, report));
+                let label = self.label(link, text, &mut like_uml, report);
+                let is_var = |word: &str| declared.var_ids.contains_key(&names::member(word));
+                if let Some(doubt) =
+                    (label.answer.as_ref()).and_then(|it| label::doubtful_answer(it, is_var))
+                {
+                    report.add(doubt);
+                }
+                self.links[index].label = Rc::new(label);
                 tally.add(&self.links[index].label, report)?;
             }
         }
@@ -201,6 +208,7 @@ impl Sketch<'_> {
             if let Some(mistake) = misplaced(label, Kind::State, true) {
                 return report.add(mistake);
             }
+            label::doubtful_events(label).for_each(|doubt| report.add(doubt));
         }
         match line {
             Line::Internal(label) => self.links.push(Link {

@@ -1,5 +1,6 @@
 //! The drawing as a graph that can be reshaped. Each pass removes something that the model lacks.
 
+mod branches;
 mod cues;
 mod entries;
 mod events;
@@ -137,6 +138,7 @@ pub(super) fn of<'d>(
         return None;
     }
     sketch.resolve_forks(report)?;
+    sketch.check_branches(report);
     sketch.resolve_joins(report);
     sketch.check_size(report)?;
     sketch.name_states(report);

@@ -1,0 +1,192 @@
+//! Where the regions that a fork has made do not behave as its picture suggests.
+//!
+//! These run after the forks are resolved, and before the joins are.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{AreaId, Kind, Origin, Sketch, VertexId};
+use crate::diagnostic::quoted;
+use crate::report::Report;
+
+const DRAW_REGIONS: &str = "draw the branches as regions of a composite, with `--`";
+
+impl Sketch<'_> {
+    pub(super) fn check_branches(&mut self, report: &mut Report) {
+        if (0..self.areas.len()).any(|area| self.is_branch(area)) {
+            self.check_starts(report);
+            self.check_ends(report);
+            self.check_joins(report);
+            self.check_histories(report);
+        }
+    }
+
+    /// Whether a fork has made this region.
+    fn is_branch(&self, area: AreaId) -> bool {
+        self.areas[area].start.1.is_some()
+    }
+
+    /// The branches that hold the vertex or block, innermost first.
+    fn branches_around(&self, origin: Origin) -> impl Iterator<Item = AreaId> {
+        self.around(self.area(origin))
+            .filter(|&it| self.is_branch(it))
+    }
+
+    fn fork_of(&self, branch: AreaId) -> VertexId {
+        self.areas[branch].owner.unwrap_or_default()
+    }
+
+    /// A branch goes by its first state.
+    fn branch_name(&self, branch: AreaId) -> String {
+        quoted(&self.vertices[self.areas[branch].start.0[0]].id)
+    }
+
+    /// Two forks that share a branch have one set of regions, and either starts them all.
+    fn check_starts(&self, report: &mut Report) {
+        for link in &self.links {
+            let active: HashSet<_> = (self.branches_around(link.from))
+                .map(|branch| self.fork_of(branch))
+                .collect();
+            let entered: Vec<_> = (link.to.iter())
+                .flat_map(|&target| self.branches_around(Origin::Vertex(target)))
+                .collect();
+            let is_entered: HashSet<_> = entered.iter().collect();
+            let mut seen = active;
+            let forks = entered.iter().map(|&branch| self.fork_of(branch));
+            let mut branches = (forks.filter(|&fork| seen.insert(fork)))
+                .flat_map(|fork| &self.vertices[fork].inner);
+            if let Some(&unasked) = branches.find(|branch| !is_entered.contains(branch)) {
+                let read = format!("it also starts {}", self.branch_name(unasked));
+                let message = "this arrow leads into some branches of another fork";
+                let fork = self.vertices[self.fork_of(unasked)].span;
+                let oddity = self.odd(link.span, message, &read).also(fork, "that fork");
+                report.add(oddity.help("give each fork states of its own"));
+            }
+        }
+    }
+
+    /// A branch without a join cannot end on its own: `[*]` belongs to the block around the fork.
+    fn check_ends(&mut self, report: &mut Report) {
+        let (mut joining, mut endings) = (HashSet::new(), BTreeMap::new());
+        for link in &self.links {
+            let mut branches = self.branches_around(link.from);
+            let Some(&target) = link.to.first() else {
+                continue;
+            };
+            let vertex = &self.vertices[target];
+            if vertex.kind == Kind::Join {
+                joining.extend(branches);
+            } else if let Some(finished) = vertex.final_for {
+                let is_left = |&branch: &AreaId| self.around(branch).any(|it| it == finished);
+                if let Some(branch) = branches.find(is_left) {
+                    endings.entry(branch).or_insert(link.span);
+                }
+            }
+        }
+        let help = format!("lead the branch to a `<<join>>`, or {DRAW_REGIONS}");
+        for (branch, span) in endings.into_iter().filter(|(it, _)| !joining.contains(it)) {
+            let message = format!(
+                "the branch {} ends without a join",
+                self.branch_name(branch)
+            );
+            report.add(
+                self.odd(span, message, "this stops the other branches too")
+                    .help(&help),
+            );
+        }
+
+        let is_final = |sketch: &Self, branch: AreaId| {
+            let head = &sketch.vertices[sketch.areas[branch].start.0[0]];
+            head.area == branch && head.final_for.is_some()
+        };
+        for fork in 0..self.vertices.len() {
+            let mut ended = self.vertices[fork].inner.clone();
+            ended.retain(|&area| self.is_branch(area) && is_final(self, area));
+            // If all are final, the block is finished as drawn.
+            if ended.len() == self.vertices[fork].inner.len() {
+                continue;
+            }
+            for branch in ended {
+                let head = self.areas[branch].start.0[0];
+                let message = format!("the branch {} is a final state", self.branch_name(branch));
+                let oddity = self.odd(
+                    self.vertices[head].span,
+                    message,
+                    "it finishes only its own branch",
+                );
+                report.add(oddity.help(&help));
+                self.vertices[head].final_for = Some(branch);
+            }
+        }
+    }
+
+    /// The arrow out of a join leaves all branches, also one that is on its way to another join.
+    fn check_joins(&self, report: &mut Report) {
+        let mut sources = BTreeMap::<_, Vec<_>>::new();
+        let mut awaited = HashMap::<_, BTreeMap<_, _>>::new();
+        for link in &self.links {
+            let Some(&join) = (link.to.first()).filter(|&&it| self.vertices[it].kind == Kind::Join)
+            else {
+                continue;
+            };
+            sources.entry(join).or_default().push(link.from);
+            if let Some(branch) = self.branches_around(link.from).next() {
+                awaited
+                    .entry(self.fork_of(branch))
+                    .or_default()
+                    .insert(branch, link.span);
+            }
+        }
+        for (join, sources) in sources {
+            // Another join among the sources brings branches of its own.
+            if sources.iter().any(|&it| self.kind(it) == Some(Kind::Join)) {
+                continue;
+            }
+            let innermost = sources
+                .iter()
+                .filter_map(|&it| self.branches_around(it).next());
+            let own: HashSet<_> = sources
+                .iter()
+                .flat_map(|&it| self.branches_around(it))
+                .collect();
+            let mut seen = HashSet::new();
+            let forks = innermost
+                .map(|branch| self.fork_of(branch))
+                .filter(|&fork| seen.insert(fork));
+            let mut all = forks.flat_map(|fork| &awaited[&fork]);
+            if let Some((&branch, &span)) = all.find(|(branch, _)| !own.contains(branch)) {
+                let vertex = &self.vertices[join];
+                let message = format!(
+                    "the join {} does not wait for the branch {}",
+                    quoted(&vertex.id),
+                    self.branch_name(branch)
+                );
+                report.add(
+                    (self.odd(vertex.span, message, "the arrow out of it stops that branch"))
+                        .also(span, "the branch is on its way to another join")
+                        .help("to join in stages, fork in stages: give this join's branches a `<<fork>>` of their own"),
+                );
+            }
+        }
+    }
+
+    /// The states of a branch look like children of the block, but are its grandchildren.
+    fn check_histories(&self, report: &mut Report) {
+        let branches = (0..self.areas.len()).filter(|&area| self.is_branch(area));
+        let forks: HashMap<_, _> = (branches.map(|branch| &self.vertices[self.fork_of(branch)]))
+            .map(|fork| (fork.area, fork))
+            .collect();
+        let shallow = (self.vertices.iter()).filter(|it| it.kind == Kind::History { deep: false });
+        for (history, fork) in shallow.filter_map(|it| Some((it, forks.get(&it.area)?))) {
+            let message = format!(
+                "`[H]` does not remember how far the branches of {} have come",
+                quoted(&fork.id)
+            );
+            let oddity = self.odd(history.span, message, "it starts them afresh");
+            report.add(
+                oddity
+                    .also(fork.span, "the fork")
+                    .help(format!("use `[H*]`, or {DRAW_REGIONS}")),
+            );
+        }
+    }
+}
