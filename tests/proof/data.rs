@@ -144,6 +144,20 @@ fn a_machine_can_be_resumed_only_where_its_states_say_it_all() {
     }
 }
 
+/// The driver also tries each set with a state too few or too many.
+#[test]
+fn a_machine_with_regions_resumes_only_in_a_state_of_each() {
+    let diagram =
+        "[*] --> P\nstate P {\n[*] --> A\n--\n[*] --> Q\nstate Q {\n[*] --> B\n--\n[*] --> C\n}\n}";
+    let cases = [Case {
+        built: Built::uml("regions", diagram),
+        scripts: vec![[Call::Start, Call::Resume].map(Order::Call).to_vec()],
+    }];
+    let resumed = &play_compiled("resumed", &cases)[0][0][1];
+    assert_eq!(resumed.result, "");
+    assert_eq!(resumed.view.states, ["A", "B", "C"]);
+}
+
 const ENEMY: &str = include_str!("enemy.mmd");
 
 #[test]
