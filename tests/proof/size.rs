@@ -54,6 +54,18 @@ fn regions_cost_their_sum_and_not_their_product() {
 }
 
 #[test]
+fn only_a_small_machine_copies_an_inherited_arrow_to_each_state() {
+    for (states, copies) in [(8, 8), (200, 1)] {
+        let diagram = format!(
+            "[*] --> P\nstate P {{\n{}}}\nP --> Off : Stop",
+            ring("S", states, 2)
+        );
+        let code = Built::uml("inherited", &diagram).code;
+        assert_eq!(code.matches("Some(EventKind::Stop)").count(), copies);
+    }
+}
+
+#[test]
 fn a_long_chain_of_choices_is_one_step() {
     const CHOICES: usize = 150;
     // Backwards, so that each is a choice before it is mentioned.
