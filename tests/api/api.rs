@@ -60,13 +60,27 @@ fn listing(json: PathBuf) -> Vec<String> {
     lines.collect()
 }
 
+/// rustdoc names another crate's item by the private module that it is in, which may change.
+fn without_modules_of(other: &str, text: &str) -> String {
+    let prefix = format!("{other}::");
+    let mut parts = text.split(&prefix);
+    let mut shortened = parts.next().unwrap_or_default().to_owned();
+    for path in parts {
+        shortened += &prefix;
+        shortened += path.trim_start_matches(|c: char| c.is_lowercase() || "_:".contains(c));
+    }
+    shortened
+}
+
 #[test]
 #[ignore = "needs the rustdoc of Rust 1.95"]
 fn the_public_api_is_as_released() {
     let documented = |package| listing(without_hidden(&rustdoc_json(package))).concat();
-    insta::assert_snapshot!("build", documented("mmd2rs-build"));
+    let build = without_modules_of("mmd2rs_compiler", &documented("mmd2rs-build"));
+    insta::assert_snapshot!("build", build);
     insta::assert_snapshot!("compiler", documented("mmd2rs-compiler"));
-    insta::assert_snapshot!("generated", documented("mmd2rs-frozen"));
+    let generated = without_modules_of("mmd2rs_runtime", &documented("mmd2rs-frozen"));
+    insta::assert_snapshot!("generated", generated);
     let runtime = documented("mmd2rs-runtime");
     insta::assert_snapshot!("runtime", runtime);
 
