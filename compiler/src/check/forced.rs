@@ -89,7 +89,7 @@ fn own_steps(chart: &Chart, id: NodeId, at_once: Option<ArrowId>) -> Vec<Step> {
         NodeKind::State(state) if !state.regions.is_empty() => (state.regions.iter())
             .flat_map(|&region| entry_steps(id, &chart[region].initial))
             .collect(),
-        NodeKind::State(state) if state.final_for != Some(RegionId::TOP) => {
+        NodeKind::State(state) if !state.finishes_machine() => {
             let arrow = at_once.filter(is_taken).into_iter();
             arrow.flat_map(|arrow| arrow_steps(chart, arrow)).collect()
         }

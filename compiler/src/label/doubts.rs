@@ -60,7 +60,7 @@ pub(crate) fn doubtful_answer(
     let (left, _) = answer
         .text
         .split_once(['<', '>', '=', '!', '≠', '≤', '≥'])?;
-    is_var(left.trim()).then(|| {
+    (!left.is_empty() && is_var(left.trim())).then(|| {
         let guard = Edit::new(answer.span, format!("[{}]", answer.text));
         (meaning::DOUBTFUL_READING.at(answer.span, "this is read as the answer to a question"))
             .label("the variable is not tested")

@@ -270,7 +270,7 @@ fn a_variable_in_prose_is_doubted() {
     let data = "uml ;; % var n: u8 ;; % var armed: bool ;; state c <<choice>> ;; [*] --> A ;; A --> c : Go";
     for (branches, count) in [
         ("c --> A : n > 3 ;; c --> B : n ≤ 3", 2),
-        ("c --> A : size > 3 ;; c --> B : n", 0),
+        ("c --> A : size > 3 ;; c --> B : n ;; c --> C : > 3", 0),
         ("c --> A : [not armed] ;; c --> B : [else]", 1),
         ("c --> A : [not ready && !armed] ;; c --> B : [else]", 0),
     ] {

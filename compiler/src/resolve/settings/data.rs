@@ -10,7 +10,7 @@ use crate::report::Report;
 use crate::span::Text;
 
 fn member(name: &Text) -> Read<String> {
-    let bare = name.value.strip_prefix("r#").unwrap_or(&name.value);
+    let bare = names::bare(&name.value);
     let starts_well = bare.starts_with(|c| unicode_ident::is_xid_start(c) || c == '_');
     if !starts_well
         || !bare.chars().all(unicode_ident::is_xid_continue)
