@@ -23,7 +23,7 @@ include!(concat!(env!("OUT_DIR"), "/every_fragment.rs"));
 macro_rules! fragment {
     ($name:literal) => {
         let run = async {
-            include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
+            let () = include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
             Ok::<(), Box<dyn Error>>(())
         };
         let runtime = tokio::runtime::Builder::new_current_thread().build();
@@ -177,11 +177,11 @@ fn services_1() {
     use order::{Event, Machine, State, TryError};
 
     struct Row {
-        machine: &'static str,
+        machine: String,
         saved_at: Duration,
     }
     let row = Row {
-        machine: PLACED,
+        machine: PLACED.to_owned(),
         saved_at: Duration::ZERO,
     };
     let (now, event, mut shop, mut saved) = (24 * HOUR, Event::Pay, Shop, None);
