@@ -20,7 +20,11 @@ fn like_timer(event: &Phrase) -> Option<Diagnostic> {
     let (word, length) = match words.find_map(|word| Some((word, after_word(text, word)?))) {
         Some(found) => found,
         // `3D` and `3d` are no lengths.
-        None if text.ends_with(|c: char| c.is_lowercase() && c != 'd') => ("", text),
+        None if text.ends_with(char::is_lowercase)
+            && text.trim_start_matches(char::is_numeric) != "d" =>
+        {
+            ("", text)
+        }
         None => return None,
     };
     let length = length.trim_matches([' ', '(', ')']).to_lowercase();

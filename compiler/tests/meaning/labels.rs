@@ -215,6 +215,7 @@ fn an_event_that_reads_like_a_length_of_time_is_doubted() {
         "after 30 seconds of inactivity",
         "5s",
         "30 minutes",
+        "1 second",
     ] {
         assert!(doubts(label), "{label}");
     }
