@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 pub const SHOWN: usize = 50;
 
 pub struct File {
-    /// `None` for standard input.
+    /// The file's path, or `None` for standard input.
     pub path: Option<PathBuf>,
-    /// With the `#name`, if there was one.
+    /// The options with which it was compiled, including any `#name`.
     pub options: Options,
     pub compilation: Compilation,
 }
@@ -24,7 +24,8 @@ pub struct Batch {
     seen: HashSet<(PathBuf, Option<String>)>,
 }
 
-/// Whether a file that was only found in a folder is none of our business.
+/// Whether a file that was found in a folder has nothing to do with state diagrams, and so can be
+/// skipped in silence.
 fn is_unrelated(compilation: &Compilation) -> bool {
     compilation.diagnostics().all(|found| {
         let is_unreadable = found.code() == picture::ENCODING.name;
@@ -99,7 +100,8 @@ impl Batch {
         (self.files.iter()).flat_map(|file| file.compilation.used_files())
     }
 
-    /// For output that puts all the machines side by side.
+    /// Gives an error to each machine whose name is taken, for output that puts all the machines
+    /// side by side.
     pub fn refuse_duplicates(&mut self) {
         mmd2rs_compiler::internals::passes::refuse_duplicates(
             self.files.iter_mut().map(|file| &mut file.compilation),
@@ -125,7 +127,7 @@ impl Batch {
         self.count(Severity::Error) > 0 || (deny_warnings && self.count(Severity::Warning) > 0)
     }
 
-    /// At most `cap` diagnostics, in order. A warning never takes the place of an error.
+    /// Returns at most `cap` diagnostics, in order. A warning never takes the place of an error.
     pub fn shown(&self, cap: usize) -> impl Iterator<Item = (&Compilation, &Diagnostic)> {
         let mut errors = self.count(Severity::Error).min(cap);
         let mut warnings = cap - errors;
@@ -138,7 +140,8 @@ impl Batch {
         })
     }
 
-    /// Such as `2 errors and 70 warnings (22 not shown)`; empty if there is nothing to say.
+    /// Returns a text such as `2 errors and 70 warnings (22 not shown)`, which is empty if there
+    /// are no diagnostics.
     pub fn summary(&self, cap: usize) -> String {
         let (errors, warnings) = (self.count(Severity::Error), self.count(Severity::Warning));
         let parts = [(errors, "error"), (warnings, "warning")].into_iter();

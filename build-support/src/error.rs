@@ -16,7 +16,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// `text` is already safe to print.
+    /// Makes the error for faulty diagrams. `text` must already be safe to print.
     pub(crate) fn diagrams(text: String) -> Self {
         Self {
             text,
@@ -35,7 +35,7 @@ impl Error {
         Self::usage(&format!("cannot {verb} `{}`: {error}", path.display()))
     }
 
-    /// Otherwise it is about I/O or the options.
+    /// Whether the error is about the diagrams. Otherwise it is about I/O or the options.
     #[doc(hidden)]
     pub fn is_about_diagrams(&self) -> bool {
         self.is_about_diagrams

@@ -121,7 +121,7 @@ impl Loader for Disk {
     }
 }
 
-/// Leaves either the old file or the new one, and an identical one untouched. Says if it wrote.
+/// Writes a file atomically, unless it already has these bytes. Returns whether it wrote.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool> {
     replace(&identity(path), bytes).map_err(|error| Error::io("write", path, error))
 }
@@ -149,7 +149,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     drop(file);
     let written = written.and_then(|()| fs::rename(&draft, path));
     if written.is_err() {
-        // The error to report is the first.
+        // A failure to clean up is ignored, since the earlier error is the one to report.
         let _ = fs::remove_file(&draft);
     }
     written.map(|()| true)

@@ -40,7 +40,7 @@ pub(crate) fn module_path(folder: &Path, name: &str) -> PathBuf {
 }
 
 impl Run {
-    /// `script` is `None` if the process is not a build script.
+    /// Starts a run. `script` is `None` if the process is not a build script.
     pub fn new(script: Option<Script>) -> Self {
         Self {
             script,

@@ -12,17 +12,18 @@ pub enum Feature {
     Fallible,
     /// Actions and questions return futures that are `Send`.
     Async,
-    /// The same for single-threaded executors.
+    /// Actions and questions return futures that need not be `Send`, for single-threaded executors.
     AsyncLocal,
-    /// One object for each state.
+    /// Adds `Behaviors`, which holds one object for each state.
     Behaviors,
-    /// A type for each state, so that a wrong move does not compile.
+    /// Adds a type for each state, so that a wrong move does not compile.
     Typestate,
-    /// `Machine::run`, the whole event loop in one call.
+    /// Adds `Machine::run`, which is the whole event loop in one call.
     Run,
     /// Leaves the hooks of each state out of `Actions`.
     Lean,
-    /// `Machine::setup` and `Machine::vars_mut`, to start in given states and to set variables.
+    /// Adds `Machine::setup` and `Machine::vars_mut`, to start in given states and to set
+    /// variables.
     Setup,
 }
 

@@ -30,7 +30,7 @@ impl Report {
         self.failed |= is_error;
     }
 
-    /// Hands over all that was found, in source order.
+    /// Moves all the diagnostics to `diagnostics`, in source order.
     pub fn append_to(mut self, diagnostics: &mut Vec<Diagnostic>) {
         self.found.order_by_key(|found| found.primary.span);
         diagnostics.append(&mut self.found);

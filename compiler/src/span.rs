@@ -32,7 +32,8 @@ pub struct Text {
     pub span: Span,
     /// The line on which it starts, from 1.
     pub line: u32,
-    /// Where the value is not as written: from each offset in it on, the offset in the file.
+    /// Pairs of an offset in `value` and the matching offset in the file. There is one wherever
+    /// decoding has made the two drift apart.
     pub shifts: Box<[(u32, u32)]>,
 }
 
@@ -57,12 +58,12 @@ impl Text {
         (self.shifts).partition_point(|&(from, _)| from as usize <= at)
     }
 
-    /// Where a part of the value was written.
+    /// Returns the place in the file where a part of the value was written.
     pub(crate) fn span_of(&self, part: Range<usize>) -> Span {
         Span::new(self.origin(part.start), self.origin(part.end))
     }
 
-    /// A slice of its own value, trimmed.
+    /// Makes a trimmed `Text` of `slice`, which must be a part of this text's value.
     pub(crate) fn part(&self, slice: &str) -> Self {
         let slice = slice.trim();
         let start = slice.as_ptr() as usize - self.value.as_ptr() as usize;

@@ -1,4 +1,4 @@
-//! An object for a state.
+//! The trait of the objects that `with behaviors` attaches to states.
 
 use core::time::Duration;
 
@@ -9,18 +9,19 @@ use core::time::Duration;
 /// context, which hands it to the machine from `next_event`.
 #[allow(unused_variables)]
 pub trait Behavior<C: ?Sized> {
-    /// The state is entered; its entry actions follow.
+    /// Called when the state is entered, before its entry actions.
     fn enter(&mut self, context: &mut C) {}
 
-    /// An `update` ends in the state, which had `dt` of it.
+    /// Called on each `update` while the state is active. `dt` is the time spent in it since the
+    /// last one.
     fn update(&mut self, dt: Duration, context: &mut C) {}
 
-    /// A `fixed_update` finds the state active.
+    /// Called on each `fixed_update` while the state is active.
     fn fixed_update(&mut self, dt: Duration, context: &mut C) {}
 
-    /// The state is exited; its exit actions have run.
+    /// Called when the state is exited, after its exit actions.
     fn exit(&mut self, context: &mut C) {}
 }
 
-/// For a state that has no object.
+/// `()` stands for a state that has no object, and does nothing.
 impl<C: ?Sized> Behavior<C> for () {}

@@ -98,7 +98,8 @@ where
         (waiting.take(self.place_to_keep())).position(|other| other.kind() == kind)
     }
 
-    /// An event that is kept again goes back to its old place, and any other goes last.
+    /// Returns the place for the event in hand. An event that is kept again goes back to its old
+    /// place, and any other goes last.
     fn place_to_keep(&self) -> usize {
         if self.is_reoffering {
             self.owned.offered()
@@ -129,7 +130,8 @@ pub(super) fn drop_expired<C: ControlState>(control: &mut C, call: &mut Call<'_,
     has_dropped
 }
 
-/// Takes out the oldest event that has not had its chance, and puts its expiry in hand.
+/// Takes out the oldest event that has not been offered since the last step, and puts its expiry in
+/// hand.
 #[inline]
 pub(super) fn take_offer<C: ControlState>(
     control: &mut C,
@@ -197,7 +199,8 @@ pub fn resume<C: ControlState>(
     timers::go_on(running, suspended, late);
 }
 
-/// In an implementation of `ControlState` or `Saved`: says which variant of `Timer` is an expiry.
+/// Used inside an implementation of `ControlState` or `Saved`, this says which variant of `Timer`
+/// is an expiry.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! expiries {

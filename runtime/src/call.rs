@@ -172,7 +172,7 @@ pub struct Call<'a, C: ControlState> {
     pub(super) is_abandoned: bool,
     /// The event on offer is a deferred one.
     pub(super) is_reoffering: bool,
-    /// The step that has failed stays owed, as no event was used up by it.
+    /// The step that has failed is still owed, since it used up no event.
     pub(super) failed_step_is_owed: bool,
     /// The call does the work that is owed. A `dispatch` whose event nothing takes does not.
     pub(super) does_owed_work: bool,
@@ -303,8 +303,9 @@ where
         self.undo.clear_stack();
     }
 
-    /// Poisons the machine, whose data is not where the diagram proves it to be. That can only follow
-    /// the leak of a future in mid-step. It stands in for a panic, and gives what the step then returns.
+    /// Poisons the machine, because its data is not where the diagram proves it to be. That can
+    /// only happen after a future was leaked in mid-step. Generated code calls this in place of a
+    /// panic, and returns its result.
     #[cold]
     #[inline(always)]
     #[allow(clippy::inline_always)]

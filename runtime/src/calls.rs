@@ -31,8 +31,8 @@ macro_rules! calls {
             Reply::from_result(done.map(|done| done.outcome))
         }
 
-        /// Does the same, and makes an error of an event that is refused. `state_of` reads the state
-        /// that the error names.
+        /// Does what `dispatch` does, and makes an error of an event that is refused. `state_of`
+        /// reads the state that the error names.
         #[inline]
         pub $($async)? fn try_dispatch<C, E, A: ?Sized, S, K>(
             control: &mut C,
@@ -50,7 +50,8 @@ macro_rules! calls {
             TryError::judge(done.own, done.outcome, done.state, kind)
         }
 
-        /// Does the same, and gives back an event that found no room among the deferred ones.
+        /// Does what `dispatch` does, and gives back an event that found no room among the deferred
+        /// ones.
         #[inline]
         pub $($async)? fn dispatch_or_return<C, E, A: ?Sized>(
             control: &mut C,
@@ -227,8 +228,8 @@ macro_rules! calls {
                 }
             }
             if timers::is_due(control.timers()) {
-                // The cold function gets a call of its own, so that the usual path can keep this
-                // one in registers.
+                // `fire_due_timers` is not inlined, so it gets a `Call` of its own. The usual path
+                // can then keep `call` in registers.
                 let mut aside = Call::<C>::new(call.owned);
                 aside.does_owed_work = true;
                 aside.progress = call.progress;

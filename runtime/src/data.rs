@@ -14,7 +14,7 @@ pub trait DataOf<M> {
     /// Gives the data if its state is active.
     fn of(machine: &M) -> Option<&Self>;
 
-    /// Does the same for changing it.
+    /// Gives the data for changing it, if its state is active.
     fn of_mut(machine: &mut M) -> Option<&mut Self>;
 }
 
@@ -50,9 +50,10 @@ pub trait Cells: Sized {
 /// Which of a field's values is meant.
 #[derive(Clone, Copy)]
 pub enum Version {
-    /// The one that it had when the step began.
+    /// The value that the field had when the step began.
     Original,
-    /// The one that it had when its state was exited, or that an action has assigned since.
+    /// The value that the field had when its state was exited, or that an action has assigned
+    /// since.
     Handed,
 }
 
@@ -174,7 +175,8 @@ impl<C: Cells, D, const STACK: usize, const STACKS: usize> WithData<C, D, STACK,
         *carriers = C::Carriers::default();
     }
 
-    /// Takes its arguments by value, so that a call which is not stopped can keep them in registers.
+    /// Undoes a step that was stopped. It takes its arguments by value, so that a call which is not
+    /// stopped can keep them in registers.
     #[cold]
     #[inline(never)]
     fn undo_step(&mut self, mut carriers: C::Carriers, mut undo: Undo<C, STACKS>) {
@@ -240,7 +242,8 @@ where
         undo.owners = Some(self.data.owners());
     }
 
-    /// The user's destructors run last, so that one which panics finds the step complete.
+    /// Commits the step. The user's destructors run last, so that one which panics finds the step
+    /// complete.
     #[inline]
     fn commit(&mut self, carriers: &mut C::Carriers, undo: &mut Self::Undo) {
         let mut done = mem::take(undo);

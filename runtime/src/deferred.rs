@@ -2,7 +2,7 @@
 
 use super::list;
 
-/// `S` is a list of events, oldest first.
+/// The deferred events of a machine. `S` is a list of events, the oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Deferred<S> {
     pub events: S,
@@ -15,7 +15,7 @@ impl<S> Deferred<S> {
         Self { events, offered: 0 }
     }
 
-    /// After a step, each event gets another chance.
+    /// Lets every event be offered again, as it must be after each step.
     pub fn offer_all(&mut self) {
         self.offered = 0;
     }
@@ -38,7 +38,7 @@ impl<S> Deferred<S> {
         )
     }
 
-    /// Takes out the oldest event that has not had its chance.
+    /// Takes out the oldest event that has not been offered since the last step.
     pub fn take_offer<E>(&mut self) -> Option<E>
     where
         S: AsMut<[Option<E>]>,

@@ -17,15 +17,15 @@ pub fn float_key<F: Copy + Into<f64>>(value: &F) -> u64 {
     }
 }
 
-/// Forgets the length that each timer was started with, as only the time that is left has an effect.
+/// Clears the length that each timer was started with, as only the time that is left has an effect.
 pub fn forget_lengths<I: Copy, L: Copy + Default>(timers: &mut [Option<Timer<I, L>>]) {
     for timer in timers.iter_mut().flatten() {
         timer.length = L::default();
     }
 }
 
-/// Moves these stopwatches to the end, in this order. They never fire, so it has no effect which of two
-/// was started first.
+/// Moves these stopwatches to the end, in this order. A stopwatch never fires, so the order in
+/// which they were started has no effect.
 pub fn order_stopwatches<I: Copy + PartialEq, L: Copy>(
     timers: &mut [Option<Timer<I, L>>],
     stopwatches: &[I],

@@ -77,8 +77,9 @@ macro_rules! event_table {
             }
 
             $(
-                /// Tests a bit, since the optimiser would turn comparisons into one jump. Work then
-                /// costs a large processor one mispredicted branch, and not two.
+                /// Whether this row runs the arm. On a 64-bit target it tests a bit, since the
+                /// optimiser would turn a chain of comparisons into an indirect jump. An event with
+                /// work then costs one mispredicted branch, and not two.
                 #[inline]
                 fn runs(self, arm: Arm) -> bool {
                     if usize::BITS < 64 {
@@ -134,7 +135,7 @@ macro_rules! event_table {
     (@to $lane:ident $(_)?) => { None };
     (@to $lane:ident $to:ident) => { Some($lane::$to) };
 
-    // Gives the arm and the target. A `wide` table has a column for each.
+    // The `@cell` rules give the arm and the target. A `wide` table has a column for each.
     (@cell wide, $state:ident, $event:ident, $all:expr, $arms:expr, $wide:ident) => { $wide };
     // A `packed` table has at most 16 states. On a large processor their targets share a word, as a shift
     // is quicker than a load. On a small one a target shares a byte with its arm, to save flash.
@@ -181,8 +182,8 @@ macro_rules! event_table {
         }
         column
     }};
-    // An index into the list would be a load, while the optimiser sees that each of these arms gives the
-    // digit itself.
+    // This rule turns a number into the item of the list. Indexing would load from memory, but the
+    // optimiser reduces this `match` to the number itself.
     (@unpack $digit:ident, $list:expr, $otherwise:expr) => {
         $crate::event_table!(@unpack $digit, $list, $otherwise, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };

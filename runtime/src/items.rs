@@ -100,7 +100,8 @@ macro_rules! inspect {
     };
 }
 
-/// In an implementation of `ControlState`: lends the schedule the fields of these names.
+/// Used inside an implementation of `ControlState`, this lends the schedule the fields of these
+/// names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! lend {
@@ -127,7 +128,8 @@ macro_rules! lend {
     };
 }
 
-/// In an implementation of `Steps`: passes the schedule's calls on to the hooks of these names.
+/// Used inside an implementation of `Steps`, this passes the schedule's calls on to the hooks of
+/// these names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! hooks {

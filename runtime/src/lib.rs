@@ -82,8 +82,8 @@ pub use setup::SetupError;
 pub use traits::{AsyncDispatch, AsyncRun, Dispatch, LocalDispatch, LocalRun, Run, StateMachine};
 pub use transition::Transition;
 
-/// The text of the modules that `--standalone` copies, by name. There the exported macros stand beside
-/// them, so no module can have the name of such a macro.
+/// The text of the modules that `--standalone` copies, by name. In that copy the exported macros
+/// stand beside the modules, so no module may have the name of such a macro.
 #[doc(hidden)]
 pub const SOURCES: &[(&str, &str)] = &[
     ("behavior", include_str!("behavior.rs")),
@@ -118,7 +118,7 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("work", include_str!("work.rs")),
 ];
 
-/// Without the feature, a generated module has nothing to do with recorders.
+/// Without the feature `record`, the recording part of a generated module expands to nothing.
 #[cfg(not(feature = "record"))]
 #[doc(hidden)]
 #[macro_export]
@@ -163,7 +163,8 @@ macro_rules! require_serde {
     };
 }
 
-/// Without the feature, `require_serde!` has named the cause, and a further error would hide it.
+/// Without the feature `serde`, this expands to nothing. `require_serde!` has already named the
+/// cause, and a further error would hide it.
 #[cfg(not(feature = "serde"))]
 #[doc(hidden)]
 #[macro_export]

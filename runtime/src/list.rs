@@ -8,8 +8,9 @@ use core::mem;
 /// A list with room for `N` items.
 pub type List<T, const N: usize> = [Option<T>; N];
 
-/// A longer list is changed out of line. The optimiser would else unroll the loop, and then give each
-/// slot a variable of its own, so that every step copies the list byte by byte.
+/// The most slots of a list whose changes are inlined. For a longer list the optimiser would unroll
+/// the loop and give each slot a variable of its own, so that every step would copy the list byte
+/// by byte.
 const MOST_INLINED_SLOTS: usize = 4;
 
 /// Makes a change that may touch any slot.

@@ -2,10 +2,10 @@
 
 /// What can hold the marker `M`. One generic implementation serves every state of every machine.
 pub trait Markable<M> {
-    /// The marker's state is active. The marker may be there already.
+    /// Called for each active state. The marker may be there already.
     fn insert(&mut self, marker: M);
 
-    /// The marker's state is not active. The marker may be gone already.
+    /// Called for each state that is not active. The marker may be gone already.
     fn remove(&mut self, marker: M);
 }
 

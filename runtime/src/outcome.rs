@@ -1,10 +1,11 @@
-//! What a call can come to.
+//! The results and errors of a machine's calls.
 
 use core::convert::Infallible;
 use core::error::Error;
 use core::fmt;
 
-/// What a call did: of the things that happened in it, the one listed first here.
+/// What a call did. If several of these happened in one call, the outcome is the one that is listed
+/// first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -16,9 +17,9 @@ pub enum Outcome {
     Handled,
     /// The event is kept for a later state.
     Deferred,
-    /// There is an arrow for it, but its guard did not hold.
+    /// There is an arrow for the event, but its guard did not hold.
     Guarded,
-    /// Nothing was waiting for it.
+    /// No active state takes the event, and nothing happened.
     Ignored,
 }
 

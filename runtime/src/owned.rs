@@ -22,7 +22,7 @@ pub trait Owned<E> {
     /// Whether a deferred event has not been offered since the last step.
     fn has_offer(&self) -> bool;
 
-    /// Takes out the oldest such event.
+    /// Takes out the oldest event that has not been offered since the last step.
     fn take_offer(&mut self) -> Option<E>;
 
     /// Gives every deferred event another chance, or lets them all wait until after the next step.
@@ -34,7 +34,7 @@ pub trait Owned<E> {
         &[]
     }
 
-    /// How many of those the active states have turned down.
+    /// How many of the deferred events the active states have turned down.
     #[inline]
     fn offered(&self) -> usize {
         0

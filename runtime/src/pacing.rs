@@ -112,9 +112,10 @@ impl<C: Work, K: Clock + ?Sized> Drop for Running<'_, C, K> {
 /// What is left of the precedence that events have over a timer which is due.
 #[derive(Clone, Copy)]
 struct Overdue {
-    /// Until then the timer waits even if nothing is ready, so that the executor can catch up on I/O.
+    /// Until this time the timer waits even if no event is ready, so that the executor can catch up
+    /// on I/O.
     grace_until: Nanos,
-    /// From then on the timer goes first.
+    /// From this time on, the timer goes before any event.
     patience_until: Nanos,
     events_left: u16,
 }
@@ -130,7 +131,8 @@ pub(super) struct Pace<'a, K: Clock + ?Sized> {
     overdue: Option<Overdue>,
     /// When the sleep ends, if there is one.
     alarm: Nanos,
-    /// How many events have come since the latest reading, and how many may.
+    /// How many events have come since the latest reading. The clock is read again once this
+    /// reaches `stride`.
     unread: u8,
     stride: u8,
     /// How many events have come since the executor last had a turn.
@@ -226,8 +228,9 @@ impl<'a, K: Clock + ?Sized> Pace<'a, K> {
         Poll::Pending
     }
 
-    /// Waits until the next timer may fire, given that no event is ready. A sleep that ends too early is
-    /// kept, since a timeout that each event restarts would else be registered again for each.
+    /// Waits until the next timer may fire, given that no event is ready. A sleep that will end too
+    /// early is kept. Otherwise a timeout that each event restarts would be registered with the
+    /// executor again for each event.
     #[inline]
     pub fn poll_timer<S: Future>(
         &mut self,

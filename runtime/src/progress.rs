@@ -1,4 +1,4 @@
-//! The tally of one call.
+//! Counts the steps of one call, and keeps its outcome.
 
 use super::outcome::Outcome;
 
@@ -9,7 +9,8 @@ pub const STEP_LIMIT: u32 = 1 << 16;
 pub struct Progress {
     pub outcome: Outcome,
     steps: u32,
-    /// Counted apart from steps: an event or timer that nothing takes can also come without end.
+    /// The rounds of the call's loops. They are counted apart from steps, since events or timers
+    /// that nothing takes can also come without end.
     rounds: u32,
 }
 

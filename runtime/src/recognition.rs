@@ -16,7 +16,7 @@ pub struct Marks<'a> {
     pub name: Option<&'a str>,
     /// The id that its first arrow leads to, or else that arrow's actions.
     pub does: Option<&'a str>,
-    /// `None` for a computed timer of a diagram.
+    /// The length, which is `None` for a computed timer of a diagram.
     pub length: Option<Nanos>,
 }
 
@@ -26,7 +26,7 @@ enum Likeness {
     Unchanged,
     NewLength,
     NewArrow,
-    /// Nothing else is left on either side.
+    /// The two are the only timers of their state and kind that are still unpaired.
     Sole,
 }
 

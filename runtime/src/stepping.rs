@@ -56,7 +56,8 @@ macro_rules! stepping {
             }
 
             /// Commits the step unless it was abandoned, and says whether it did.
-            // Left out of line, this would force a call's carriers from registers into memory.
+            // This function must be inlined, or it would force the call's carriers from registers
+            // into memory.
             #[inline(always)]
             #[allow(clippy::inline_always)]
             fn end<A: ?Sized>(

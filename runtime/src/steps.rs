@@ -75,7 +75,7 @@ macro_rules! steps {
                 actions: &mut A,
             ) -> Self::Reply;
 
-            /// Runs their fixed update hooks and actions.
+            /// Runs the fixed update hooks and actions of the active states.
             $($async)? fn on_fixed_update(
                 &mut self,
                 dt: Duration,

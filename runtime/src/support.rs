@@ -6,7 +6,7 @@ use super::outcome::UnknownName;
 
 /// A `State` or `Superstate` of the machine `M`.
 pub trait StateOf<M>: Copy {
-    /// Whether the machine is in it.
+    /// Whether the machine is in this state.
     fn is_active(self, machine: &M) -> bool;
 }
 
@@ -16,7 +16,7 @@ pub fn saturate<T: TryFrom<i128>>(value: i128, min: T, max: T) -> T {
     T::try_from(value).unwrap_or(if value < 0 { min } else { max })
 }
 
-/// The one of `all` whose name the text is.
+/// Returns the value in `all` whose name is `text`.
 ///
 /// # Errors
 /// There is no `noun` of that name.

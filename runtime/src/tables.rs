@@ -85,8 +85,9 @@ macro_rules! next_states {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! look_up {
-    // An index into `State::ALL` would be a load, while the optimiser sees that each of these arms gives
-    // the digit itself. The cold arm keeps a conditional move off the path from one state to the next.
+    // This rule turns a number into its state. Indexing `State::ALL` would load from memory, but
+    // the optimiser reduces this `match` to the number itself. The cold arm keeps the optimiser
+    // from adding a conditional move, which would slow every event.
     (@state $digit:ident, $outcome:ident: $($index:literal)*) => {
         match $digit {
             $($index if const { $index < STATES } => const { State::ALL[$index % STATES] },)*
@@ -100,7 +101,8 @@ macro_rules! look_up {
         impl Control {
             #[inline]
             pub fn look_up(&mut self, event: EventKind) -> Outcome {
-                // Few states fit in one word, four bits each, and a shift is quicker than a load.
+                // With at most 16 states, the targets of one event fit in a word, four bits each. A
+                // shift is quicker than a load.
                 const IS_PACKED: bool = matches!(STATES, 2..=16);
                 static PACKED: [u64; EVENTS] = {
                     let mut words = [0; EVENTS];
@@ -204,7 +206,8 @@ pub struct Table<S, const STATES: usize, const EVENTS: usize> {
     pub outcomes: [[Outcome; STATES]; EVENTS],
 }
 
-/// These run while the user's crate is compiled, so their indexing links no panic machinery.
+/// These functions run while the user's crate is compiled, so their indexing links no panic
+/// machinery.
 impl<S: Copy, const STATES: usize, const EVENTS: usize> Table<S, STATES, EVENTS> {
     /// A table in which every state ignores every event.
     pub const fn ignoring(states: [S; STATES]) -> Self {

@@ -12,8 +12,9 @@ use super::{list, support};
 /// Time in nanoseconds, which reaches 292 years.
 pub type Nanos = i64;
 
-/// `I` says which timer of the diagram it is. `L` is its full length, where that must be kept.
-// Packed, so that a state and a timer fit in 16 bytes.
+/// A running timer. `I` says which timer of the diagram it is. `L` is its full length, where that
+/// must be kept.
+// The struct is packed, so that a state and a timer fit in 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, packed(4))]
 pub struct Timer<I: Copy, L: Copy = ()> {
@@ -97,7 +98,7 @@ pub const fn begin<I: Copy>(timers: &mut [Option<Timer<I>>], id: I, length: Dura
     start(timers, Timer::new(id, const_length(length), late, ()));
 }
 
-/// Does the same for a timer that keeps its full length, so that it can be saved.
+/// Does what [`begin`] does for a timer that keeps its full length, so that it can be saved.
 #[inline]
 pub const fn begin_keeping_length<I: Copy>(
     timers: &mut [Option<Timer<I, Nanos>>],
@@ -142,7 +143,8 @@ pub fn advance<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>], nanos: Nano
     let [Some(first), later @ ..] = timers else {
         return;
     };
-    // Mostly none falls due. Spelling that case out lets it skip the test that follows in `update`.
+    // Usually no timer falls due. With a branch of its own for that case, the optimiser can skip
+    // the test for due timers that follows in `update`.
     if let Some(left @ 1..) = { first.left }.checked_sub(nanos) {
         first.left = left;
         shift(later, nanos);
@@ -167,7 +169,7 @@ pub fn skip<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>], dt: Duration) 
     }
 }
 
-/// Forgets how long ago the due timers fell due.
+/// Resets the lateness of the due timers to zero, so that they count as due just now.
 pub fn forgive<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>]) {
     for timer in timers.iter_mut().flatten() {
         timer.left = { timer.left }.max(0);
@@ -228,8 +230,9 @@ pub(super) fn time_to_next<I: Copy, L: Copy>(timers: &[Option<Timer<I, L>>]) -> 
     (left < NEVER).then_some(left)
 }
 
-/// Takes a nanosecond off each timer, so that it differs from the same timer started again. A stopwatch
-/// is left exact, since a step can read it.
+/// Marks the running timers by taking a nanosecond off each. `run` can then tell a timer that kept
+/// running through a call from one that the call started again. A stopwatch is left exact, since a
+/// step can read it.
 #[inline]
 pub(super) fn mark<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>]) {
     for timer in timers.iter_mut().flatten() {
@@ -253,8 +256,9 @@ pub(super) fn are_same<I: Copy + PartialEq, L: Copy>(
     timers.iter().zip(others).all(|(a, b)| key(a) == key(b))
 }
 
-/// Fills `timers` with those of `after`. The ones that are still as they were `marked` are unmarked, and
-/// skip `dt`. They were started first, so they go first among equals.
+/// Fills `timers` with those of `after`, and charges `dt` to the ones that kept running through the
+/// call. Those are still as they were `marked`. They were started first, so they go first among
+/// equals.
 #[inline]
 pub(super) fn skip_marked<I: Copy + PartialEq, L: Copy>(
     timers: &mut [Option<Timer<I, L>>],
@@ -294,7 +298,7 @@ pub fn suspend<I: Copy + PartialEq, L: Copy>(
     forgive(timers);
 }
 
-/// Replaces the running timers, but for a `lock`, with suspended ones that went on `late` ago.
+/// Replaces the running timers, but for a `lock`, with suspended ones that resumed `late` ago.
 pub fn resume<I: Copy + PartialEq, L: Copy>(
     timers: &mut [Option<Timer<I, L>>],
     suspended: &[Option<Timer<I, L>>],
@@ -305,7 +309,7 @@ pub fn resume<I: Copy + PartialEq, L: Copy>(
     go_on(timers, suspended, late);
 }
 
-/// Adds suspended timers that went on `late` ago.
+/// Adds suspended timers that resumed `late` ago.
 pub(super) fn go_on<I: Copy, L: Copy>(
     timers: &mut [Option<Timer<I, L>>],
     suspended: &[Option<Timer<I, L>>],

@@ -11,9 +11,9 @@ use crate::Outcome;
 
 /// What can be asked of any machine, whatever its actions.
 pub trait StateMachine: Sized {
-    /// Its simple states.
+    /// The machine's simple states.
     type State: Copy + Ord + Hash + Debug + Display + Send + Sync + 'static;
-    /// Its events, without their payloads.
+    /// The machine's events, without their payloads.
     type EventKind: Copy + Ord + Hash + Debug + Display + Send + Sync + 'static;
 
     /// The machine's name.
@@ -25,7 +25,7 @@ pub trait StateMachine: Sized {
     /// How long until `update` has something to do.
     fn next_timeout(&self) -> Option<Duration>;
 
-    /// Whether it rests in a final state of the top level.
+    /// Whether the machine rests in a final state of the top level.
     fn is_finished(&self) -> bool;
 }
 

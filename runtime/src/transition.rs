@@ -6,9 +6,9 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Transition<K> {
-    /// The diagram's id of the state, composite or choice at its tail.
+    /// The diagram's id of the state, composite or choice that the arrow leaves.
     pub source: &'static str,
-    /// The id at its head.
+    /// The diagram's id of the state, composite or choice that the arrow leads to.
     pub target: &'static str,
     /// The event that its label names; `None` for a timer or an arrow without a trigger.
     pub event: Option<K>,
@@ -16,7 +16,7 @@ pub struct Transition<K> {
     pub label: &'static str,
     /// The line of the file on which it is written, from 1.
     pub line: u32,
-    /// What a trace calls it.
+    /// The number by which a trace knows the arrow.
     pub(super) number: u32,
 }
 

@@ -100,7 +100,7 @@ pub async fn first_of<E>(
     first.await
 }
 
-/// Has the next `run` start the activities again that this one leaves unfinished.
+/// Marks the unfinished activities as not started, so that the next `run` starts them again.
 pub(super) fn forget_running(control: &mut impl Work) {
     for phase in control.phases() {
         if *phase == Phase::Running {
@@ -109,8 +109,8 @@ pub(super) fn forget_running(control: &mut impl Work) {
     }
 }
 
-/// All that can give the machine an event: the slots, then the sources, then the inbox. Each is asked
-/// first after the one before it has given an event, so a busy one starves no other.
+/// All that can give the machine an event: the slots, then the sources, then the inbox. They take
+/// turns at being asked first, so a busy one starves no other.
 pub(super) struct Senders<'a, F, I: ?Sized, const SLOTS: usize> {
     slots: [Pin<&'a mut Option<F>>; SLOTS],
     /// This is `None` once the inbox is closed.

@@ -77,13 +77,15 @@ impl<'l> Expansion<'l> {
             report: Report::default(),
             count: 0,
         };
-        // Reading is much quicker than renaming, so a chain that doubles is refused before any of that.
+        // All uses are read before any is renamed, because renaming is the slow part. Diagrams that
+        // each use the next one twice then reach a limit quickly.
         let tree = walk.read_uses(drawing.clone(), &path);
         let expanded = tree.and_then(|tree| walk.join(tree));
         let mut report = walk.report;
         let expanded = expanded.map_err(|(limit, line)| report.add(limit.passed_at(line)));
         if report.failed {
-            // A diagram that is left out may have allowed its warnings.
+            // Only errors are kept. A sub-machine's `allow` lines are not read after a failed
+            // expansion, so its warnings might be ones that it allows.
             report.found.retain(|it| it.severity() == Severity::Error);
         }
         let expanded = expanded.ok().filter(|_| !report.failed);
@@ -110,8 +112,8 @@ impl Limit {
 }
 
 impl Walk<'_, '_> {
-    /// Reads all that a diagram of the file at `path` uses. A limit is passed at the line that is returned
-    /// with it.
+    /// Reads all that a diagram of the file at `path` uses. An error holds the limit that was
+    /// passed, and the `machine` line that passed it.
     fn read_uses(&mut self, drawing: Drawing, path: &Path) -> Result<Tree, (Limit, Span)> {
         if !expand::has_machine_lines(&drawing) {
             return Ok(Tree::Leaf(Box::new(drawing)));

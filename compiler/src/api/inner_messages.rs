@@ -54,7 +54,7 @@ fn shorten_ids(source: &Source, found: &mut Diagnostic) {
     }
 }
 
-/// Returns what is left of a fix that cannot be applied.
+/// Turns a fix that cannot be applied into a line of help.
 fn in_words(fix: Fix) -> String {
     match &fix.edits[..] {
         [edit] if !fix.title.contains('`') && !edit.text.trim().is_empty() => {
@@ -64,7 +64,8 @@ fn in_words(fix: Fix) -> String {
     }
 }
 
-/// Where a diagram of the same file has a mistake by itself too, its uses take over the fix.
+/// If a diagram has the same mistake by itself as where it is used, gives the use's diagnostic the
+/// fix that the diagram's own has.
 fn share_fixes(file: &mut Compilation) {
     let (source, own) = (&file.source, &file.identity);
     let mut fixes = HashMap::new();
@@ -88,9 +89,9 @@ fn has_errors(machine: &Machine) -> bool {
     (machine.diagnostics.iter()).any(|it| it.severity() == Severity::Error)
 }
 
-/// Deals with the diagrams in these files that another of them uses. What is wrong with one is reported
-/// once, with its `machine` line. If it is no machine by itself, it is left out: it may rely on what the
-/// diagram around it declares.
+/// Removes repeated diagnostics for the diagrams in these files that another of them uses. Each
+/// mistake is reported once, with its `machine` line. A used diagram that has errors only by itself
+/// is no longer a machine, since it may rely on what the diagram around it declares.
 pub fn report_used_once(files: &mut [&mut Compilation]) {
     let uses = |file: &Compilation, machine: &Machine| {
         let all = &file.source.uses()[machine.uses.clone()];
@@ -103,7 +104,8 @@ pub fn report_used_once(files: &mut [&mut Compilation]) {
     if used.is_empty() {
         return;
     }
-    // Diagrams that hold each other are all used, so only what an unused diagram holds may yield to it.
+    // Only a diagram that nothing uses can take over the diagnostics of those it holds. Otherwise
+    // the diagrams of a cycle would silence each other.
     let (mut held, mut reported) = (HashSet::new(), HashMap::new());
     for (index, file) in files.iter_mut().enumerate() {
         share_fixes(file);

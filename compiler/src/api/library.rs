@@ -52,9 +52,16 @@ fn joined(from: &Path, relative: &str) -> PathBuf {
         return from.to_owned();
     }
     let path = from.parent().unwrap_or(Path::new("")).join(relative);
-    path.components()
+    let plain: PathBuf = path
+        .components()
         .filter(|it| *it != Component::CurDir)
-        .collect()
+        .collect();
+    // A path that is nothing but `.` keeps its dot, so that a message can show it.
+    if plain.as_os_str().is_empty() {
+        path
+    } else {
+        plain
+    }
 }
 
 impl<'a> Library<'a> {

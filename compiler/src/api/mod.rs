@@ -1,4 +1,4 @@
-//! The way in: a file's bytes to its machines.
+//! The compiler's entry point, which turns a file's bytes into its machines.
 
 mod expansion;
 mod inner_messages;
@@ -26,11 +26,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::thread;
 
-/// What came of one file.
+/// The result of compiling one file.
 #[derive(Clone, Debug)]
 pub struct Compilation {
     source: Source,
-    /// These say why the file has no machine, or why a diagram is left out.
+    /// The diagnostics that belong to no machine. They say why the file has none, or why a diagram
+    /// is left out.
     findings: Vec<Diagnostic>,
     machines: Vec<Machine>,
     /// The diagrams that others use, and that are no machines by themselves.
@@ -40,11 +41,11 @@ pub struct Compilation {
     used_files: Vec<PathBuf>,
 }
 
-/// What came of one diagram.
+/// The result of compiling one diagram.
 #[derive(Clone, Debug)]
 pub struct Machine {
     name: String,
-    /// Its `name` setting, or else its header.
+    /// Where the machine gets its name: at its `name` setting, or else at its header.
     named_at: Span,
     extent: Span,
     text: String,
@@ -52,7 +53,7 @@ pub struct Machine {
     drawing: Option<Drawing>,
     /// The drawing with its sub-machines inside it, if it has any.
     expanded: Option<Drawing>,
-    /// Which of the source's uses are its own.
+    /// The range of the source's uses that belong to this machine.
     uses: Range<usize>,
     chart: Option<Chart>,
     code: Option<String>,
@@ -93,7 +94,8 @@ fn compile_here(file_name: &str, bytes: &[u8], options: &Options) -> Compilation
     let mut expansion = Expansion::new(Library::new(loader, &source), options.uml);
     let has_common = named.iter().any(|it| !it.diagram.is_special);
     for named in named {
-        // Beside ordinary blocks, a diagram without settings in a special one may be a mere sketch.
+        // A diagram in a special block, such as an admonition, may be only an illustration. So if
+        // it has no setting and the file has ordinary blocks too, its errors do not fail the file.
         let text = &source.text()[named.diagram.excerpt.span().range()];
         let is_optional = has_common && named.diagram.is_special && !text.contains("mmd2rs:");
         let machine = passes::run(&mut source, named, options, &mut expansion);
@@ -127,44 +129,48 @@ fn skipped(error: &Diagnostic) -> Diagnostic {
 }
 
 impl Compilation {
-    /// In written order, the faulty ones included.
+    /// Returns the file's machines in written order, including those with errors.
     pub fn machines(&self) -> &[Machine] {
         &self.machines
     }
 
-    /// Those of the file, and then those of its machines in source order.
+    /// Returns the diagnostics of the file itself, and then those of its machines in source order.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         let of_machines = self.machines.iter().flat_map(Machine::diagnostics);
         self.findings.iter().chain(of_machines)
     }
 
-    /// Without errors there is at least one machine, and each has its code.
+    /// Whether any diagnostic is an error. If none is, there is at least one machine, and each has
+    /// its code.
     pub fn has_errors(&self) -> bool {
         (self.diagnostics()).any(|diagnostic| diagnostic.severity() == Severity::Error)
     }
 
-    /// Its machines, and then the diagrams that work only as sub-machines.
+    /// Returns the machines, and then the diagrams that work only as sub-machines.
     #[doc(hidden)]
     pub fn diagrams(&self) -> impl Iterator<Item = &Machine> {
         self.machines.iter().chain(&self.parts)
     }
 
-    /// The other files that its `machine` lines name, directly or not, whether or not they could be loaded.
+    /// Returns the other files that the `machine` lines name, directly or not, whether or not they
+    /// could be loaded.
     pub fn used_files(&self) -> &[PathBuf] {
         &self.used_files
     }
 
-    /// The name of the file into which one of its diagnostics points. That may be a file of a sub-machine.
+    /// Returns the name of the file into which one of its diagnostics points. That may be a file of
+    /// a sub-machine.
     pub fn file_name(&self, diagnostic: &Diagnostic) -> &str {
         self.source.file_at(diagnostic.primary.span).name()
     }
 
-    /// Where one of its diagnostics points, in the file that [`file_name`](Self::file_name) gives.
+    /// Returns where one of its diagnostics points, in the file that [`file_name`](Self::file_name)
+    /// gives.
     pub fn position(&self, diagnostic: &Diagnostic) -> Position {
         self.source.position(diagnostic.primary.span.start)
     }
 
-    /// One of its diagnostics with the lines involved, in ANSI colours if `color` is set.
+    /// Draws one of its diagnostics with the lines involved, in ANSI colours if `color` is set.
     ///
     /// Control characters from the file or its name are replaced, so the result is safe to print.
     pub fn render(&self, diagnostic: &Diagnostic, color: bool) -> String {
@@ -188,12 +194,12 @@ impl Machine {
         self.code.as_deref()
     }
 
-    /// In source order.
+    /// Returns the machine's diagnostics, in source order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// `None` after a syntax error.
+    /// Returns the drawing, or `None` after a syntax error.
     #[doc(hidden)]
     pub fn drawing(&self) -> Option<&Drawing> {
         self.drawing.as_ref()
@@ -205,7 +211,7 @@ impl Machine {
         self.expanded.as_ref().or(self.drawing.as_ref())
     }
 
-    /// `None` after an error.
+    /// Returns the chart, or `None` after an error.
     #[doc(hidden)]
     pub fn chart(&self) -> Option<&Chart> {
         self.chart.as_ref()

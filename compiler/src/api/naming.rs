@@ -11,7 +11,7 @@ use std::collections::HashMap;
 pub(super) struct Named {
     pub diagram: Diagram,
     pub name: String,
-    /// Its `name` setting, or else its header.
+    /// Where the diagram gets its name: at its `name` setting, or else at its header.
     pub at: Span,
     /// The findings about its name.
     pub diagnostics: Vec<Diagnostic>,
@@ -22,8 +22,9 @@ const HOW: &str = "name one of them with a line such as `%% mmd2rs: name player`
 /// Names all the diagrams of a file, so that picking one renames none, and then picks.
 pub(super) fn name(all: Vec<Diagram>, only: Option<&str>) -> Result<Vec<Named>, Box<Diagnostic>> {
     let mut all: Vec<_> = all.into_iter().map(as_written).collect();
-    // The first to want a name has it, and one that is set wins over one that is derived. A
-    // diagram in a special block comes last, so that a name never depends on whether those are read.
+    // The first diagram to want a name gets it, and a `name` setting goes before a title or a
+    // heading. Diagrams in special blocks come last, so that a name never depends on whether those
+    // are read.
     let mut order: Vec<_> = (0..all.len()).collect();
     order.order_by_key(|&index| {
         let diagram = &all[index].diagram;

@@ -30,7 +30,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// The plain reading of every diagram in the file, with no optional part.
+    /// Makes the default options: the plain reading of every diagram in the file, with no optional
+    /// part.
     pub fn new() -> Self {
         Self::default()
     }
@@ -59,7 +60,8 @@ impl Options {
         self
     }
 
-    /// Restores what was saved in the state `old` in `new`, like `%% mmd2rs: renamed`.
+    /// Lets a machine that was saved in the state `old` be restored in the state `new`, like
+    /// `%% mmd2rs: renamed`.
     pub fn renamed(mut self, old: impl Into<String>, new: impl Into<String>) -> Self {
         self.renamed.push((old.into(), new.into()));
         self

@@ -4,7 +4,8 @@ use crate::diagnostic::{Diagnostic, meaning};
 use crate::model::Chart;
 use crate::span::Span;
 
-/// Adds them to a machine that is saved. No other has a use for them.
+/// Adds the renamings to the chart, and returns their mistakes. A machine without `with serde` has
+/// no use for them, and is left alone.
 pub(super) fn apply(chart: &mut Chart, renames: &[(String, String)]) -> Vec<Diagnostic> {
     let mut mistakes = Vec::new();
     if !chart.settings.with.serde {

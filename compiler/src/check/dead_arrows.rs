@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::guards;
 use crate::diagnostic::{Diagnostic, meaning, quoted};
 use crate::label::duration;
 use crate::model::{
@@ -96,7 +95,7 @@ fn always_yields_to_join(chart: &Chart, arrow: &Arrow) -> bool {
         _ => None,
     };
     let has_regions = chart[chart[completion].state].regions().len() > 1;
-    has_regions && guards::value(guard, &known) == Some(false)
+    has_regions && guard.truth_given(&known) == Some(false)
 }
 
 /// Returns the reason why a guard can never hold, if that is plain to see.

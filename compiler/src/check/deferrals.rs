@@ -93,7 +93,7 @@ fn can_override(chart: &Chart, arrow: &Arrow, line: Line<'_>) -> bool {
         Expr::In(state) if !chart.can_coexist(state, line.state) => Some(false),
         _ => (implied.iter().find(|(it, _)| *it == condition)).map(|&(_, value)| value),
     };
-    guards::value(guard, &known) != Some(false)
+    guard.truth_given(&known) != Some(false)
 }
 
 /// Returns the condition under which none of the lines applies, if a label can say it.

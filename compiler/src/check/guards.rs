@@ -2,30 +2,6 @@
 
 use crate::model::Expr;
 
-/// Returns the guard's value, if it follows from the parts whose value `known` gives.
-pub(super) fn value(guard: &Expr, known: &dyn Fn(&Expr) -> Option<bool>) -> Option<bool> {
-    if let Some(value) = known(guard) {
-        return Some(value);
-    }
-    // One false part decides an `&&`, and one true part decides an `||`.
-    let (parts, decisive) = match guard {
-        Expr::Bool(value) => return Some(*value),
-        Expr::Not(inner) => return value(inner, known).map(|inner| !inner),
-        Expr::All(parts) => (parts, false),
-        Expr::Any(parts) => (parts, true),
-        _ => return None,
-    };
-    let mut result = Some(!decisive);
-    for part in parts {
-        match value(part, known) {
-            Some(part) if part == decisive => return Some(decisive),
-            Some(_) => {}
-            None => result = None,
-        }
-    }
-    result
-}
-
 /// Returns the conditions that have a fixed value whenever the guard holds, each with that value.
 pub(super) fn implications(guard: Option<&Expr>) -> Vec<(&Expr, bool)> {
     let mut implied = Vec::new();

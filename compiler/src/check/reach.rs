@@ -27,7 +27,8 @@ fn top(chart: &Chart) -> usize {
     2 * chart.nodes.len()
 }
 
-/// Marks the nodes that it reports, and those behind them, as `explained`.
+/// Warns of unreachable nodes. It marks the nodes that it reports, and those behind them, as
+/// `explained`.
 pub(super) fn check(chart: &Chart, explained: &mut [bool], report: &mut Report) {
     let is_targeted = targeted_nodes(chart);
     for id in chart.node_ids().filter(|id| !is_targeted[id.0]) {

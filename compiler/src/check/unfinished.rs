@@ -45,7 +45,8 @@ fn waits_inside(chart: &Chart) -> Vec<bool> {
     waits
 }
 
-/// `endless` is a region without a final state, and `some_final` the final state of another.
+/// Returns the warning. `endless` is a region without a final state, and `some_final` the final
+/// state of another.
 fn warning(
     chart: &Chart,
     arrow: &Arrow,

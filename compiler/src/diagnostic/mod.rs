@@ -1,4 +1,4 @@
-//! Mistakes as data. Passes gather them; the front ends draw them.
+//! Describes mistakes as data. The passes gather them, and the front ends draw them.
 
 use crate::span::Span;
 use std::panic::Location;
@@ -137,14 +137,14 @@ impl Diagnostic {
         self.fix.as_ref()
     }
 
-    /// Text under the primary place.
+    /// Sets the text that is shown under the primary place.
     #[doc(hidden)]
     pub fn label(mut self, label: impl Into<String>) -> Self {
         self.primary.label = label.into();
         self
     }
 
-    /// Another place involved.
+    /// Adds another place that is involved in the mistake.
     #[doc(hidden)]
     pub fn also(mut self, span: Span, label: impl Into<String>) -> Self {
         let label = label.into();

@@ -25,7 +25,7 @@ checks! {
     IGNORED_SETTING = Warning "ignored-setting";
 }
 
-/// For a machine that passes a limit on its size.
+/// Makes the error for a machine that is over a limit on its size.
 pub(crate) fn too_large(span: Span, message: String) -> Diagnostic {
     (LIMIT_EXCEEDED.at(span, message)).help("split the diagram into several machines")
 }

@@ -1,4 +1,4 @@
-//! Statements to shapes, edges and notes, by Mermaid's rules of merging and ownership.
+//! Turns statements into shapes, edges and notes, by Mermaid's rules of merging and ownership.
 
 use super::{Class, Drawing, Edge, Endpoint, Note, Scope, Shape, ShapeId, ShapeKind};
 use crate::diagnostic::{Diagnostic, picture};
@@ -34,19 +34,19 @@ pub(super) struct Mention {
 /// The top level, or the statements of a block up to a `--` or its `}`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Area {
-    /// Its region is known once the block is closed.
+    /// The region that the area belongs to, which is known once the block is closed.
     pub scope: Scope,
     pub is_empty: bool,
-    /// The `--` before or after it.
+    /// The `--` that stands before or after the area.
     pub divider: Option<Span>,
     /// The state whose embedded diagram this is a part of. Each such diagram has ids of its own.
     pub diagram: Option<ShapeId>,
 }
 
-/// What the drawing does not keep of a shape.
+/// How the statements mention a shape, which the warnings need and the drawing does not keep.
 #[derive(Clone, Debug, Default)]
-pub(super) struct History {
-    /// One for each of [`Shape::mentions`].
+pub(super) struct Record {
+    /// The area and role of each of [`Shape::mentions`].
     pub mentions: Vec<Mention>,
     /// The mention that decides where it is drawn, unless that is the top level.
     pub placed_by: Option<usize>,
@@ -63,9 +63,9 @@ pub(super) struct History {
 pub(super) struct Builder<'a> {
     pub source: &'a Prepared<'a>,
     pub drawing: Drawing,
-    pub histories: Vec<History>,
+    pub records: Vec<Record>,
     pub areas: Vec<Area>,
-    /// One for each of [`Drawing::edges`].
+    /// The area in which each of [`Drawing::edges`] is written.
     pub edge_areas: Vec<u32>,
     /// Each shape, by its [`Area::diagram`] and its id.
     pub ids: HashMap<(Option<ShapeId>, &'a str), ShapeId>,
@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
         Self {
             source,
             drawing,
-            histories: Vec::new(),
+            records: Vec::new(),
             areas: vec![top],
             edge_areas: Vec::new(),
             ids: HashMap::new(),
@@ -272,17 +272,17 @@ impl<'a> Builder<'a> {
                 descriptions: Vec::new(),
                 mentions: Vec::new(),
             });
-            self.histories.push(History::default());
+            self.records.push(Record::default());
         }
         let area = self.area();
         self.areas[area as usize].is_empty = false;
-        let history = &mut self.histories[shape];
-        if history.open_blocks > 0 {
-            history.inside_itself.get_or_insert(span);
+        let record = &mut self.records[shape];
+        if record.open_blocks > 0 {
+            record.inside_itself.get_or_insert(span);
         } else if area != 0 {
-            history.placed_by = Some(history.mentions.len());
+            record.placed_by = Some(record.mentions.len());
         }
-        history.mentions.push(Mention { area, role });
+        record.mentions.push(Mention { area, role });
         self.drawing.shapes[shape].mentions.push(span);
         Ok(shape)
     }
@@ -355,7 +355,7 @@ impl<'a> Builder<'a> {
             return Err(too_deep(self.source.span(id)));
         }
         self.drawing.shapes[shape].kind = ShapeKind::Composite { regions: 1 };
-        self.histories[shape].open_blocks += 1;
+        self.records[shape].open_blocks += 1;
         let diagram = self.areas[self.area() as usize].diagram;
         self.open.push((shape, Vec::new()));
         self.new_area(None, diagram);
@@ -374,19 +374,19 @@ impl<'a> Builder<'a> {
             return;
         };
         areas.retain(|&area| !self.areas[area as usize].is_empty);
-        let history = &mut self.histories[owner];
-        history.open_blocks -= 1;
+        let record = &mut self.records[owner];
+        record.open_blocks -= 1;
         for &area in &areas {
-            let next = history.regions;
+            let next = record.regions;
             let region = if areas.len() == 1 {
-                *history.undivided.get_or_insert(next)
+                *record.undivided.get_or_insert(next)
             } else {
                 next
             };
-            history.regions = next.max(region + 1);
+            record.regions = next.max(region + 1);
             self.areas[area as usize].scope = Scope::Inside { owner, region };
         }
-        let regions = history.regions.max(1);
+        let regions = record.regions.max(1);
         self.drawing.shapes[owner].kind = ShapeKind::Composite { regions };
     }
 }

@@ -25,7 +25,7 @@ impl Builder<'_> {
         if let Some(title) = title {
             self.describe(shape, title)?;
         }
-        self.histories[shape].is_embedding = true;
+        self.records[shape].is_embedding = true;
         let Some(body) = foreign else {
             self.open(shape, id)?;
             let area = self.area() as usize;
@@ -78,7 +78,7 @@ impl Builder<'_> {
     pub(super) fn check_folds(&self, found: &mut Vec<Diagnostic>) {
         for (id, area) in &self.folds {
             let shape = self.find(*area, self.source.raw(id.clone()));
-            if !shape.is_some_and(|it| self.histories[it].is_embedding) && has_room(found) {
+            if !shape.is_some_and(|it| self.records[it].is_embedding) && has_room(found) {
                 let span = self.source.span(id.clone());
                 let error = picture::SYNTAX.at(span, "only a `mermaid` block can be collapsed");
                 found.push(error.help("remove this line"));
@@ -87,7 +87,7 @@ impl Builder<'_> {
     }
 }
 
-/// The same states and arrows, in the same order, as text that Mermaid 11 can draw.
+/// Returns the same states and arrows, in the same order, as text that Mermaid 11 can draw.
 ///
 /// An embedded state diagram is written as a composite, and any other as a simple state.
 pub fn for_mermaid_11(text: &str) -> String {

@@ -20,13 +20,13 @@ pub type ShapeId = usize;
 pub struct Drawing {
     /// The word `stateDiagram-v2`.
     pub header: Span,
-    /// From the front matter.
+    /// The title that the front matter gives.
     pub title: Option<Text>,
-    /// In order of first mention. No shape is its own ancestor.
+    /// The shapes are in order of first mention. No shape is its own ancestor.
     pub shapes: Vec<Shape>,
-    /// In written order.
+    /// The arrows, in written order.
     pub edges: Vec<Edge>,
-    /// In written order.
+    /// The notes, in written order.
     pub notes: Vec<Note>,
     /// The `class` lines and each `:::`, in written order.
     pub classes: Vec<Class>,
@@ -81,7 +81,8 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShapeKind {
     State,
-    /// With how many regions: 1 without `--`. Any of them may hold no shape.
+    /// A state with a block. It has one region if the block has no `--`. A region may hold no
+    /// shape.
     Composite {
         regions: usize,
     },
@@ -98,7 +99,7 @@ pub struct Shape {
     pub scope: Scope,
     /// The alias and descriptions in written order. The first replaces the id in the picture.
     pub descriptions: Vec<Text>,
-    /// Each place where the id is written, in order. Never empty.
+    /// Each place where the id is written, in order. There is at least one.
     pub mentions: Vec<Span>,
 }
 
@@ -114,13 +115,13 @@ pub struct Endpoint {
 pub struct Edge {
     pub from: Endpoint,
     pub to: Endpoint,
-    /// Never empty.
+    /// The label, whose text is never empty.
     pub label: Option<Text>,
     /// The block in which it is written.
     pub scope: Scope,
     /// The whole statement.
     pub span: Span,
-    /// From 1.
+    /// The line of the statement, counted from 1.
     pub line: u32,
 }
 
@@ -134,7 +135,7 @@ pub struct Note {
     pub lines: Vec<Text>,
 }
 
-/// Gives classes to states. It draws nothing, so its ids may name no shape.
+/// A statement that gives classes to states. It draws nothing, so its ids may name no shape.
 #[derive(Clone, Debug)]
 pub struct Class {
     /// The ids, with commas between them.

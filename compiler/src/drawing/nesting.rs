@@ -19,10 +19,10 @@ impl Builder<'_> {
         for (edge, &area) in self.drawing.edges.iter_mut().zip(&self.edge_areas) {
             edge.scope = self.areas[area as usize].scope;
         }
-        for (shape, history) in self.drawing.shapes.iter_mut().zip(&self.histories) {
-            let area = history
+        for (shape, record) in self.drawing.shapes.iter_mut().zip(&self.records) {
+            let area = record
                 .placed_by
-                .map_or(0, |mention| history.mentions[mention].area);
+                .map_or(0, |mention| record.mentions[mention].area);
             shape.scope = self.areas[area as usize].scope;
         }
         for shape in 0..self.drawing.shapes.len() {
@@ -41,15 +41,16 @@ impl Builder<'_> {
         std::iter::successors(parent(&shape), parent)
     }
 
-    /// Composites that mention each other would each be inside the other: the first stays outside.
+    /// Moves a shape to the top level if it would lie inside itself, as when two composites mention
+    /// each other.
     fn break_cycle(&mut self, shape: ShapeId) {
         if self
             .ancestors(shape)
             .take(limits::NESTING + 1)
             .any(|other| other == shape)
         {
-            let (history, shape) = (&mut self.histories[shape], &mut self.drawing.shapes[shape]);
-            history.inside_itself = history
+            let (record, shape) = (&mut self.records[shape], &mut self.drawing.shapes[shape]);
+            record.inside_itself = record
                 .placed_by
                 .take()
                 .map(|mention| shape.mentions[mention]);

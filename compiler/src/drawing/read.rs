@@ -1,4 +1,4 @@
-//! From a diagram's text to its drawing.
+//! Reads a diagram's text into its drawing.
 
 use super::Drawing;
 use super::build::{Builder, Limited};
@@ -7,10 +7,11 @@ use crate::diagnostic::{Diagnostic, Severity, picture};
 use crate::source::Excerpt;
 use crate::syntax::{self, Parser};
 
-/// Past this many, the text is hardly a state diagram, and reading on helps no one.
+/// Reading stops after this many syntax errors, since such a text is hardly a state diagram.
 const SYNTAX_ERRORS: usize = 100;
 
-/// Reads a file that is one diagram. `None` after an error, so that nothing follows from it.
+/// Reads a file that is one diagram. Returns `None` after an error, so that later passes report
+/// nothing that merely follows from it.
 pub fn read(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Drawing> {
     read_excerpt(text, &Excerpt::whole(text), false, diagnostics)
 }

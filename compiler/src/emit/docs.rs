@@ -1,9 +1,9 @@
 //! Doc comments. The diagram's text stays text in them: never markup, a link or a doctest.
 
-/// A longer diagram in the docs would only slow rustc down.
+/// The most lines of the diagram that the docs show. More would only slow rustc down.
 const SHOWN_LINES: usize = 500;
 
-/// A longer list of arrows would only bury the rest of the page.
+/// The most items that a list in the docs shows. More would bury the rest of the page.
 const SHOWN_ITEMS: usize = 32;
 
 /// A `///` line for each line of the Markdown.
@@ -60,7 +60,8 @@ pub(super) fn prose(text: &str) -> String {
             || Some(at) == list_marker && character.is_ascii_punctuation()
             || text[at..].starts_with("://");
         if character == '`' {
-            // Clippy counts backticks, escaped or not.
+            // A backtick becomes an entity, because Clippy warns of an unbalanced one even if it is
+            // escaped.
             escaped.push_str("&#96;");
             continue;
         }

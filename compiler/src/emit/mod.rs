@@ -69,22 +69,25 @@ impl Emitter<'_> {
         self.with.asyncness != Asyncness::Blocking
     }
 
-    /// `async `, for a function that can reach a named action or question.
+    /// Returns `async ` if the machine is async, for a function that can reach a named action or
+    /// question.
     fn async_keyword(&self) -> &'static str {
         rust::only_if(self.is_async(), "async ")
     }
 
-    /// `.await`, for a call of such a function.
+    /// Returns `.await` if the machine is async, for the call of a function that can reach a named
+    /// action or question.
     fn dot_await(&self) -> &'static str {
         rust::only_if(self.is_async(), ".await")
     }
 
-    /// `?`, for a call of such a function.
+    /// Returns `?` if the machine is fallible, for the call of a function that can reach a named
+    /// action or question.
     fn question_mark(&self) -> &'static str {
         rust::only_if(self.with.fallible, "?")
     }
 
-    /// The value as such a function returns it.
+    /// Wraps a result in `Ok` if the machine is fallible.
     fn success(&self, value: &str) -> String {
         if self.with.fallible {
             format!("Ok({value})")

@@ -44,7 +44,7 @@ impl LastingChange {
 /// The carriers of one step.
 #[derive(Default)]
 pub(super) struct Carriers {
-    /// The list is only as long as it needs to be.
+    /// The carriers by their ids. The list grows only as far as the step uses it.
     all: Vec<Carrier>,
     has_popped: bool,
     pub lasting: Vec<LastingChange>,
@@ -152,7 +152,7 @@ pub(super) fn has_data(chart: &Chart, data: &Data, state: NodeId) -> bool {
     (fields(chart, state).iter()).any(|field| data[field.0].is_some())
 }
 
-/// Whether no field that the value in this place can end up in is one that the tools compute.
+/// Whether every field that the value in this place can end up in is marked unknown.
 pub(super) fn is_unknown(chart: &Chart, place: Place) -> bool {
     match place {
         Place::Field(field) => chart[field].is_unknown,

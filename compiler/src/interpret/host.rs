@@ -24,7 +24,7 @@ impl From<EventId> for Event {
     }
 }
 
-/// The host has stopped the call, as a failing action does. It knows why.
+/// The host has stopped the call, as a failing action does. The host itself keeps the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Failed;
 
@@ -39,8 +39,8 @@ pub enum FieldRead {
     Between(usize, usize),
 }
 
-/// By default guards are false, questions take their first answer, what only the user's code can
-/// compute is unknown, and nothing is noted.
+/// What the interpreter asks of its caller. By default guards are false, questions take their first
+/// answer, what only the user's code can compute is unknown, and nothing is recorded.
 pub trait Host {
     fn guard(&mut self, _method: MethodId, _arguments: &[Value]) -> bool {
         false
@@ -58,7 +58,7 @@ pub trait Host {
         computed.unwrap_or_else(|| self.guard(method, arguments))
     }
 
-    /// Returns what a method of the kind `Query` does.
+    /// Returns the result of a method of the kind `Query`.
     fn query(&mut self, _method: MethodId, _arguments: &[Value]) -> Value {
         Value::Unknown
     }
@@ -148,7 +148,7 @@ pub trait Host {
         None
     }
 
-    /// The index of the variant.
+    /// Asks a question, and returns the index of the answer's variant.
     fn ask(&mut self, _question: MethodId) -> Result<usize, Failed> {
         Ok(0)
     }
@@ -159,12 +159,12 @@ pub trait Host {
         computed.unwrap_or(least.max(1))
     }
 
-    /// `firsts` holds the least draw that leads to each branch.
+    /// Draws a random number. `firsts` holds the least draw that leads to each branch.
     fn draw(&mut self, _firsts: &[u32]) -> u32 {
         0
     }
 
-    /// `dt` is the state's share, in an update.
+    /// Tells that a hook is called. In an update, `dt` is the state's share of the time.
     fn notice(&mut self, _notice: Notice, _dt: Duration) {}
 
     fn animation(&mut self, _state: NodeId) {}

@@ -69,7 +69,8 @@ impl<'a> Interpreter<'a> {
         Some(storage)
     }
 
-    /// The result names the first state that was active when the event was offered.
+    /// Dispatches an event. The result names the first state that was active when the event was
+    /// offered.
     pub fn dispatch(
         self,
         storage: &mut Storage,

@@ -102,7 +102,8 @@ impl DeferredEvent<Event> for Event {
     }
 }
 
-/// The entry time of each position. The list is only as long as it needs to be.
+/// The entry time of each state, by its `Layout::position`. The list is only as long as it needs to
+/// be.
 #[derive(Clone)]
 pub struct GrowingEntryTimes(Vec<Nanos>);
 

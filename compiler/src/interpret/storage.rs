@@ -31,7 +31,7 @@ impl TimerTag {
     }
 }
 
-/// Equal storages behave alike.
+/// All that one machine holds. Two machines with equal storages behave alike.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Storage {
     pub core: Core,
@@ -56,7 +56,7 @@ pub struct Core {
     /// Whether the arrows without a trigger have yet to be tried. `None` if the machine has none.
     pub unsettled: Option<bool>,
     pub animation_waits: bool,
-    /// Stays 0 in a machine without a lock.
+    /// The state whose animation plays. It stays 0 in a machine without a lock.
     pub animation: Slot,
 }
 
@@ -85,7 +85,7 @@ impl Core {
 }
 
 impl Storage {
-    /// Becomes equal to another storage of the same machine, in the memory that it has.
+    /// Copies another storage of the same machine into this one, without allocating.
     pub fn copy_from(&mut self, Self { core, deferred }: &Self) {
         let Core {
             lanes,

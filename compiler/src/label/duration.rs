@@ -1,6 +1,7 @@
 //! Lengths of time, as labels and scripts write them.
 //!
-//! What is a length decides what is an event, so this grammar must not move with a crate's.
+//! A label that reads as a length is a timer and not an event. So the grammar is our own, and no
+//! update of a crate can change what a diagram means.
 
 use std::fmt;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use super::number::{decimal, scaled};
 
 const SECOND: u128 = 1_000_000_000;
 
-/// Nanoseconds, the spellings that take no plural, and those that do.
+/// Each unit's nanoseconds, its spellings that take no plural, and its spellings that do.
 const UNITS: [(u128, &[&str], &[&str]); 7] = [
     (86_400 * SECOND, &["d"], &["day"]),
     (3_600 * SECOND, &["h"], &["hr", "hour"]),
@@ -32,7 +33,7 @@ const UNITS: [(u128, &[&str], &[&str]); 7] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
     Malformed,
-    /// More than `i64::MAX` nanoseconds.
+    /// The length is more than `i64::MAX` nanoseconds.
     TooLong,
 }
 
@@ -67,7 +68,7 @@ pub fn parse(text: &str) -> Result<Duration, Error> {
     }
 }
 
-/// The exact length, as [`parse`] reads it: `750ms`, `1.5s`, `2h`.
+/// Writes the exact length, as [`parse`] reads it: `750ms`, `1.5s`, `2h`.
 pub fn format(duration: Duration) -> String {
     let nanos = duration.as_nanos();
     let fits = |unit: u128| nanos >= unit && (unit <= SECOND || nanos % unit == 0);

@@ -55,7 +55,8 @@ impl Term {
         })
     }
 
-    /// How deep arithmetic nests in it, which a long sum does without any parentheses.
+    /// Returns how deeply the term's operations nest. A long sum nests deeply without any
+    /// parentheses.
     fn height(&self) -> usize {
         match &self.kind {
             TermKind::Arithmetic(_, left, right) => 1 + left.height().max(right.height()),

@@ -3,7 +3,8 @@
 use super::{Action, Line, Position, Trigger};
 use crate::span::Text;
 
-/// Whether a plain label seems to have a guard or an action. In prose, a slash joins like with like.
+/// Whether a plain label seems to have a guard or an action. A slash in prose joins words of one
+/// style, as in `Start/Stop`, so only a change of style counts.
 pub(crate) fn looks_like_uml(text: &Text, position: Position) -> bool {
     if !text.value.contains(['[', '/']) {
         return false;
@@ -17,7 +18,7 @@ pub(crate) fn looks_like_uml(text: &Text, position: Position) -> bool {
     if has_event && before_guard.replace("()", "").contains('(') {
         return false;
     }
-    // `[LPC-906]` and `[12]` cite something.
+    // Brackets without a small letter, as in `[LPC-906]` or `[12]`, are a citation and no guard.
     let bracketed = text.value.split(['[', ']']).nth(1);
     let is_cited = bracketed.is_some_and(|it| !it.contains(char::is_lowercase));
     let head = match label.triggers.first() {

@@ -13,7 +13,8 @@ use crate::span::Text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moment {
     Entry,
-    /// `entry [resumed]` or `entry [!resumed]`: only on a return by `[pop]`, or only on any other entry.
+    /// The line is `entry [resumed]`, which runs only on a return by `[pop]`, or
+    /// `entry [!resumed]`, which runs on any other entry.
     EntryIf {
         resumed: bool,
     },
@@ -28,11 +29,12 @@ pub(crate) enum Moment {
 pub(crate) enum Line {
     Actions(Moment, Vec<Action>),
     Internal(Label),
-    /// Its triggers and guard say what is kept.
+    /// A `defer` line. The label's triggers and guard say which events are deferred.
     Defer(Label),
     Lock(Duration),
     Prose,
-    /// Documentation with a slash, and why it is nothing more.
+    /// A line that has a slash but stays documentation, with the mistake that kept it from being
+    /// read as a label.
     Unread(Box<Diagnostic>),
 }
 
@@ -45,7 +47,8 @@ const MOMENTS: [(&str, Moment); 6] = [
     ("fixed_update", Moment::FixedUpdate),
 ];
 
-/// A line that begins with one of the language's own words is never mistaken for prose.
+/// Reads a line on a state. One that begins with a keyword such as `entry` is never taken for
+/// prose, so a mistake in it is an error.
 pub(crate) fn line(text: &Text) -> Read<Line> {
     let (reader, input) = (Reader(text), names::without_markup(&text.value));
     let lock =
@@ -66,7 +69,8 @@ pub(crate) fn line(text: &Text) -> Read<Line> {
                 reader.finish(reader.actions(rest), "an action")?,
             ));
         }
-        // As the event `Entry` with a remark, `entry (once) / a` would never run.
+        // Without this case, `entry (once) / a` would be read as the event `Entry` with a remark,
+        // and would never run on entry.
         let has_remark = sign("(")(rest).is_ok_and(|(inside, _)| sign(")")(inside).is_err());
         if has_remark && input.trim_start().starts_with(word) {
             return Ok(Line::Unread(Box::new(reader.expected(rest, "`/`"))));
@@ -129,7 +133,7 @@ pub(crate) fn line(text: &Text) -> Read<Line> {
     })
 }
 
-/// What follows `[resumed] /` or `[!resumed] /`, and whether it is the first.
+/// Returns what follows `[resumed] /` or `[!resumed] /`, and whether it was `[resumed]`.
 fn after_resumed(input: &str) -> Option<(&str, bool)> {
     let inside = sign("[")(input).ok()?.0;
     let negated = sign("!")(inside).ok().map(|(rest, _)| rest);

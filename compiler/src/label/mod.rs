@@ -43,7 +43,7 @@ use crate::span::Span;
 
 pub(crate) type Read<T> = Result<T, Box<Diagnostic>>;
 
-/// Where a label stands decides what comes before its guard.
+/// Where a label stands, which decides what may come before its guard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Position {
     /// On an arrow out of a state, a label starts with triggers.
@@ -70,12 +70,12 @@ pub(crate) struct Label {
     pub buffer: Buffer,
     /// Whether the label has a mistake. That is already reported, and the other fields mean nothing.
     pub is_unread: bool,
-    /// Whether it comes from the plain reading.
+    /// Whether the label comes from the plain reading.
     pub is_plain: bool,
 }
 
 impl Label {
-    /// Its guard, unless that is `[else]`.
+    /// Returns the label's guard, unless that is `[else]`.
     pub fn condition(&self) -> Option<&Term> {
         match &self.guard {
             Some(Guard::If(term)) => Some(term),
@@ -138,7 +138,7 @@ pub(crate) enum Guard {
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub name: Phrase,
-    /// `None` without parentheses.
+    /// The arguments, or `None` if no parentheses are written.
     pub arguments: Option<Vec<Argument>>,
     pub span: Span,
 }

@@ -7,12 +7,13 @@ use nom::character::complete::{char, digit0, digit1, space0};
 use nom::combinator::{opt, recognize};
 use nom::{IResult, Parser, branch::alt};
 
-/// `12`, `1.5` or `.5`.
+/// Parses a number such as `12`, `1.5` or `.5`.
 pub(super) fn decimal(input: &str) -> IResult<&str, &str> {
     alt((recognize((digit0, char('.'), digit1)), digit1)).parse(input)
 }
 
-/// A decimal as digits and how many of them follow the point, unless it is too long.
+/// Returns a decimal's digits as one number, and how many of them follow the point. Returns `None`
+/// if there are too many digits.
 pub(super) fn scaled(decimal: &str) -> Option<(u128, u32)> {
     let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
     let fraction = fraction.trim_end_matches('0');
@@ -82,7 +83,7 @@ impl Share {
         self.0.checked_sub(other.0).map(Self)
     }
 
-    /// How many of the 2^32 draws fall below it.
+    /// Returns how many of the 2^32 possible draws fall within this share.
     pub fn bound(self) -> u64 {
         (self.min(Self::WHOLE).0 << 32).div_ceil(Self::WHOLE.0) as u64
     }

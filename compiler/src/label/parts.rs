@@ -6,12 +6,12 @@ use super::{Action, Call, Label, Length, Line, Phrase, Term, TermKind, Trigger};
 
 /// What the rest of the diagram says about a word.
 pub(crate) trait Vocabulary {
-    /// Whether it names a variable, or a field of some event or state.
+    /// Whether the word names a variable, or a field of some event or state.
     fn is_value(&self, word: &str) -> bool;
-    /// Whether it can stand in a value: as such a name, a part of one, a literal, an imported path
-    /// or a declared method.
+    /// Whether the word can stand in a value: as a variable, a field, a part of one, a literal, an
+    /// imported path or a declared method.
     fn is_operand(&self, word: &str) -> bool;
-    /// Whether that value is a number.
+    /// Whether the word names a variable or a field whose type is a number.
     fn is_number(&self, word: &str) -> bool;
     /// Whether a setting has the word exactly as it is spelled here.
     fn is_spelled_so(&self, word: &str) -> bool;
@@ -39,17 +39,17 @@ pub(super) enum Role {
 
 #[derive(Default)]
 pub(crate) struct Parts<'a> {
-    /// The kind of a line on a state. It is `None` for anything else.
+    /// The kind of line, if the text is a line on a state.
     pub(super) line: Option<Discriminant<Line>>,
-    /// Whether it is a line that does nothing.
+    /// Whether the text is a line of documentation.
     pub(super) is_prose: bool,
-    /// In written order.
+    /// The names, in written order.
     pub(super) names: Vec<(Role, &'a Phrase)>,
     /// The literals that are passed to a method.
     pub(super) arguments: Vec<&'a Term>,
     /// Whether a literal or a sum stands where a condition must.
     tests_number: bool,
-    /// Whether it has a text in quotes, in which any character may stand.
+    /// Whether the label has a text in quotes, in which any character may stand.
     pub(super) has_text: bool,
 }
 
@@ -152,7 +152,7 @@ impl<'a> Parts<'a> {
         }
     }
 
-    /// `bare` is the role of the name if it has no parentheses.
+    /// Adds a call and its arguments. `bare` is the role of its name if it has no parentheses.
     fn call(&mut self, call: &'a Call, bare: Role) {
         let role = call.arguments.as_ref().map_or(bare, |_| Role::Method);
         self.names.push((role, &call.name));

@@ -1,4 +1,5 @@
-//! Labels written for people: a timer, a weight, or else just words.
+//! Reads a label in the plain reading, where it is a timer, a weight, or else the name of an event
+//! or an answer.
 
 use super::reader::Reader;
 use super::timer::{fixed_length, timer_word};

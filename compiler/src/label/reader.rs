@@ -8,7 +8,8 @@ use super::{Phrase, Read};
 use crate::diagnostic::{Diagnostic, meaning, quoted};
 use crate::span::{Span, Text};
 
-/// `None` where an alternative does not apply; a failure always has a diagnostic.
+/// The parsers' error. It holds a diagnostic for a failure, and `None` where an alternative merely
+/// does not apply.
 pub(super) struct Mistake(Option<Box<Diagnostic>>);
 
 impl ParseError<&str> for Mistake {
@@ -43,12 +44,13 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || is_foreign
 }
 
-/// Every input that it is given is a tail of the text, with markup blanked.
+/// Parses one text. Every input of its methods is a tail of that text, with markup blanked, so an
+/// input's length gives its position.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'t>(pub &'t Text);
 
 impl Reader<'_> {
-    /// Of what was read between two tails, without the spaces around it.
+    /// Returns the span of what was read between two tails, without the spaces around it.
     pub fn span(self, from: &str, to: &str) -> Span {
         let read = &from[..from.len() - to.len()];
         let start = self.0.value.len() - to.len() - read.trim_start().len();
@@ -63,7 +65,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Words, each of which may have one of `joiners` between its letters.
+    /// Reads words, each of which may have one of `joiners` between its letters.
     pub fn phrase<'a>(self, input: &'a str, joiners: &[char], what: &str) -> Parsed<'a, Phrase> {
         let mut rest = input;
         while rest.trim_start().starts_with(is_word) {

@@ -182,7 +182,8 @@ fn respelling(text: &Text) -> Vec<Edit> {
     text.value.char_indices().filter_map(edit).collect()
 }
 
-/// The parser offers `&&` for `&`. Between numbers that is no better, so this takes it back.
+/// Withdraws the parser's fix of `&` to `&&` where the operands are numbers, since the fixed label
+/// would not compile either.
 fn without_bitwise_fix<T: Reading>(
     mut mistake: Diagnostic,
     text: &Text,

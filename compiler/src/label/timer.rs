@@ -15,7 +15,8 @@ pub(super) fn timer_word(input: &str) -> Option<(&str, bool)> {
     })
 }
 
-/// `None` unless it has the form of a length, with or without parentheses.
+/// Reads a length of time, with or without parentheses. Returns `None` if the phrase does not have
+/// the form of one.
 pub(super) fn fixed_length(phrase: &Phrase) -> Option<Read<Duration>> {
     let bare = phrase
         .text

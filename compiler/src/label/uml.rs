@@ -1,4 +1,4 @@
-//! `trigger [guard] / action, action`.
+//! Parses a UML label: `trigger [guard] / action, action`.
 
 use nom::Parser;
 use nom::combinator::opt;

@@ -1,4 +1,4 @@
-//! `[guard] weight / action, action`, on a branch of a `weighted` choice.
+//! Parses the label on a branch of a `weighted` choice: `[guard] weight / action, action`.
 
 use nom::Parser;
 use nom::combinator::opt;

@@ -44,7 +44,7 @@ impl Lowering<'_> {
         )
     }
 
-    /// A guard or a weight, as it is computed when the choice is decided.
+    /// Returns a guard or a weight, as it is computed when the choice is decided.
     pub(super) fn at_choice(&self, choice: NodeId, test: &Expr) -> Expr {
         let test = if self.pauses.contains(&choice) {
             test.clone()
@@ -68,7 +68,8 @@ impl Lowering<'_> {
         )
     }
 
-    /// The guard with each `in` answered: at an unpaused choice, only what is around it is active.
+    /// Returns the guard with each `in` replaced by its value. At a choice that does not pause,
+    /// only the composites around it are active.
     fn seen_from(&self, choice: NodeId, guard: &Expr) -> Expr {
         let mut seen = guard.clone();
         seen.change_parts(&mut |part| {

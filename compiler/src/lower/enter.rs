@@ -50,7 +50,7 @@ impl Lowering<'_> {
         self.enter_as(node, false)
     }
 
-    /// Does the same for a state that `is_resumed` by `[pop]`, or that is not.
+    /// Enters the state, and nothing inside it. `is_resumed` says whether `[pop]` returns to it.
     pub(super) fn enter_as(&mut self, node: NodeId, is_resumed: bool) -> Block {
         let chart = self.chart;
         let Some(state) = chart[node].state() else {
@@ -134,7 +134,8 @@ impl Lowering<'_> {
 
     fn pop(&mut self) -> Block {
         let resume = only_if(!self.chart.timers.is_empty(), Statement::ResumeTimers);
-        // Where no state tells a return from an entry, a deep history shares the procedures.
+        // If no state has a `[resumed]` line, a return is like any other entry, so `[pop]` shares
+        // its procedures with deep histories.
         let tells_apart = self
             .chart
             .states()

@@ -30,7 +30,8 @@ impl Lowering<'_> {
         if around.iter().any(|&outer| chart[outer].regions().len() > 1) {
             return self.leave(top);
         }
-        // An inherited arrow exits the state apart, so that the states of one composite can share the rest.
+        // An inherited arrow exits its simple state inline, so that all states of one composite can
+        // share a procedure for the remaining exits.
         if self.known_state == Some(from) && self.layout.memories.is_empty() {
             let mut block = self.leave(from);
             if let Some(&parent) = around.first() {
@@ -40,7 +41,8 @@ impl Lowering<'_> {
             }
             return block;
         }
-        // The way out is known, so the lanes need not be asked. An unpaused choice is not in them.
+        // Every state on the way out is known here, so the lanes are not read. They would not show
+        // a choice that has not paused.
         self.shared(Purpose::Climb(from, top), &mut |this| {
             let regions = around.iter().flat_map(|&outer| chart[outer].regions());
             let mut block: Block = regions.flat_map(|&region| this.record(region)).collect();

@@ -25,7 +25,7 @@ pub(super) fn timers_can_spin(chart: &Chart) -> bool {
 fn has_cycle(chart: &Chart, counts_computed_timers: bool) -> bool {
     let mut graph = path::entry_graph(chart);
 
-    // One more vertex for each region: some state in it is active.
+    // The graph gains a vertex for each region, which stands for any of its states being active.
     let first_active = graph.len();
     for region in &chart.regions {
         graph.push(region.owner.iter().map(|owner| owner.0).collect());

@@ -44,7 +44,8 @@ impl RegionGroup {
         parts
     }
 
-    /// Returns the first region of the second half, which no other group has there.
+    /// Returns the first region of the group's second half. No two groups have the same one, so it
+    /// identifies the group.
     fn middle(self, chart: &Chart) -> RegionId {
         chart[self.owner].regions()[self.first + self.length / 2]
     }

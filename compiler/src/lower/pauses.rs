@@ -10,7 +10,8 @@ use crate::graph;
 use crate::model::{Chart, Decision, Expr, NodeId, NodeKind, RegionId};
 use crate::order::Order;
 
-/// Bounds the depth of calls, in the compiler and in the generated code.
+/// The most choices that are decided in a row without a pause. This bounds the depth of calls, in
+/// the compiler and in the generated code.
 const LONGEST_CHAIN: usize = 64;
 
 pub(super) fn find(chart: &Chart) -> BTreeSet<NodeId> {

@@ -10,9 +10,9 @@ use crate::program::{Block, Procedure, ProcedureId, Statement};
 
 /// The procedures whose names the runtime or the emitter fixes.
 #[rustfmt::skip]
-const FIXED_NAMES: [&str; 12] = [
+const FIXED_NAMES: [&str; 13] = [
     "on_start", "on_event", "on_timer", "on_completion", "on_triggerless", "on_update",
-    "on_fixed_update", "on_fault", "can", "look_up", "resting_in", "on_start_in",
+    "on_fixed_update", "on_fault", "can", "look_up", "resting_in", "on_start_in", "on_failed_timer",
 ];
 
 /// What a shared procedure does.
@@ -20,7 +20,7 @@ const FIXED_NAMES: [&str; 12] = [
 pub(super) enum Purpose {
     /// Enters a state, and nothing inside it.
     Enter(NodeId),
-    /// Does the same on a return by `[pop]`, for a state whose entry actions then differ.
+    /// Enters a state on a return by `[pop]`, if its entry actions then differ.
     Resume(NodeId),
     /// Exits a state in which nothing is active any more.
     Exit(NodeId),
@@ -30,7 +30,8 @@ pub(super) enum Purpose {
     LeaveChild(RegionId),
     /// Leaves a composite from a known state or choice inside it.
     Climb(NodeId, NodeId),
-    /// Exits a composite in which nothing is active any more, and those around it up to the second.
+    /// Exits the first composite, in which nothing is active any more, and those around it up to
+    /// the second.
     Rise(NodeId, NodeId),
     /// Enters some targets and all that lies between them and the region.
     Descend(RegionId, Vec<NodeId>),
@@ -45,7 +46,8 @@ pub(super) enum Purpose {
     /// Enters the states of the region that the goal holds, as resumed ones or not.
     Return(RegionId, bool),
     Decide(NodeId),
-    /// Decides the choices that wait. Those that need a payload are listed if the event has it.
+    /// Decides the choices that have paused. The list has those that need payload fields which the
+    /// step's event carries.
     DecidePaused(Vec<NodeId>),
     /// Queues the completion if it holds.
     Complete(CompletionId),
@@ -76,7 +78,8 @@ impl Default for Registry {
 }
 
 impl Lowering<'_> {
-    /// Gives a block that does what `build` gives. That is a call, unless a call would be no shorter.
+    /// Builds the code for a purpose once, and returns a block that runs it. That block is a call
+    /// of a procedure, or the code itself if a call would be no shorter.
     pub(super) fn shared(
         &mut self,
         purpose: Purpose,
@@ -97,7 +100,7 @@ impl Lowering<'_> {
             {
                 body
             }
-            // These only string calls together.
+            // A procedure that only makes two calls is no shorter than those calls.
             [_, _]
                 if matches!(
                     purpose,

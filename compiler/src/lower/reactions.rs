@@ -55,7 +55,8 @@ impl Lowering<'_> {
         sequence([ignore, switch(Subject::Completion, arms)])
     }
 
-    /// A completion may have waited in the queue while its composite moved on, so it is tested again.
+    /// Reacts to a completion. It may have waited in the queue while its composite moved on, so it
+    /// is tested again.
     fn complete(&mut self, completion: CompletionId) -> Block {
         let arrows = self.arrows_for(Trigger::Completion(completion));
         let Attempt { block, .. } = self.try_in_order(&arrows, &[], &[]);

@@ -1,4 +1,4 @@
-//! A machine made from its active states alone.
+//! Lowers `Machine::resume`, which makes a machine from its active states alone.
 
 use super::{Lowering, when};
 use crate::model::{Length, RegionId};

@@ -103,7 +103,8 @@ impl<'a> Lowering<'a> {
         lanes.order();
         lanes.dedup();
 
-        // The arrows that can be chosen in each of those lanes. Its local counts them from 1.
+        // These are the arrows that can be chosen in each of those lanes. The lane's local numbers
+        // them from 1.
         let mut choices = vec![Vec::new(); lanes.len()];
         let mut choose = |this: &mut Self, arrow: ArrowId| {
             let lane = this.lane_of(arrow);
@@ -297,7 +298,8 @@ impl<'a> Lowering<'a> {
     fn try_own(&mut self, candidate: &Candidate, verdict: &mut Verdict<'_, 'a>) -> Block {
         let lane = self.layout.source(candidate.source).lanes.start;
         let mut block = Vec::new();
-        // For each guarded arrow: the condition, if any, under which it applies at all.
+        // This holds, for each guarded arrow, the condition under which it applies at all, if there
+        // is one.
         let mut guarded = Vec::new();
         for (index, &arrow) in candidate.arrows.iter().enumerate() {
             let mut parts = Vec::new();

@@ -46,8 +46,8 @@ impl Lowering<'_> {
         pays.then_some((rows, lists))
     }
 
-    /// A table is quicker than a `match` where many events need no work: they are ignored, or their
-    /// arrow has no action.
+    /// Whether a table is quicker than a `match`. It is where many events need no work, because
+    /// they are ignored or their arrow has no action.
     fn table_pays(&self, rows: &[TabledArrow], cells: usize) -> bool {
         let mut arrows = 0;
         let mut taken = 0;
@@ -69,7 +69,8 @@ impl Lowering<'_> {
                 .is_some_and(|it| it.exit.is_empty())
     }
 
-    /// A state with an update action must note when it was entered, if timers can make that late.
+    /// Whether entering the state only calls the general hooks. That is not so for a state with an
+    /// update action in a machine with timers, which must note how late it was entered.
     fn enters_quietly(&self, node: NodeId) -> bool {
         self.is_bare(node)
             && self.chart[node].state().is_some_and(|state| {

@@ -23,8 +23,8 @@ impl Lowering<'_> {
         switch(Subject::Timer, arms)
     }
 
-    /// A timer runs only while its state is active, so its arrows need no test for that. One that
-    /// repeats starts again whether or not its guard holds.
+    /// Reacts to a timer. A timer runs only while its state is active, so its arrows need no test
+    /// for that. One that repeats starts again whether or not its guard holds.
     fn fire(&mut self, timer: TimerId) -> Block {
         let renew = only_if(self.chart[timer].repeats, Statement::StartTimer(timer));
         let arrows = self.arrows_for(Trigger::Timer(timer));
@@ -34,7 +34,8 @@ impl Lowering<'_> {
         sequence([ignore, block, if is_guarded { refuse } else { Vec::new() }])
     }
 
-    /// A timer that repeats goes on repeating when an arrow has taken the error of its step.
+    /// Restarts an `every` timer whose step has failed, so that it goes on repeating after an arrow
+    /// has taken the error.
     pub(super) fn on_failed_timer(&self) -> Option<Block> {
         self.chart.on_error?;
         let repeating = self.chart.timer_ids().filter(|&it| self.chart[it].repeats);

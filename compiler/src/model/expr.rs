@@ -15,7 +15,7 @@ pub enum Argument {
     Field(Field),
     /// A value that a state owns.
     Data(Place, Access),
-    /// Anything else.
+    /// A value that is computed.
     Value(Expr),
     /// The state's share of `dt`: the first argument of each `update` and `fixed update` action.
     Dt,
@@ -40,7 +40,8 @@ pub enum Expr {
     /// A field of the event that set off this step. It is a scalar, unless it is compared or is the base
     /// of a member.
     Field(Field),
-    /// A value that a state owns. The same holds for it.
+    /// A value that a state owns. Like a field, it is a scalar unless it is compared or is the base
+    /// of a member.
     Data(Place),
     /// A field of the base, or a call without arguments on it.
     Member {
@@ -55,7 +56,8 @@ pub enum Expr {
     Computed(usize),
     /// How long the stopwatch has run.
     Elapsed(TimerId),
-    /// How long it had run when the step began, which has stopped it since. Only the lowering makes this.
+    /// How long the stopwatch had run when the step began, for use after the step has stopped it.
+    /// Only the lowering makes this.
     ElapsedBeforeStep(TimerId),
     /// A simple state or composite is active.
     In(NodeId),
@@ -85,6 +87,30 @@ impl Expr {
             0 | 1 => parts.pop(),
             _ => Some(Self::All(parts)),
         }
+    }
+
+    /// Returns the value of a condition, if it follows from the parts whose value `known` gives.
+    pub fn truth_given(&self, known: &dyn Fn(&Self) -> Option<bool>) -> Option<bool> {
+        if let Some(value) = known(self) {
+            return Some(value);
+        }
+        // One false part decides an `&&`, and one true part decides an `||`.
+        let (parts, decisive) = match self {
+            Self::Bool(value) => return Some(*value),
+            Self::Not(inner) => return inner.truth_given(known).map(|inner| !inner),
+            Self::All(parts) => (parts, false),
+            Self::Any(parts) => (parts, true),
+            _ => return None,
+        };
+        let mut result = Some(!decisive);
+        for part in parts {
+            match part.truth_given(known) {
+                Some(part) if part == decisive => return Some(decisive),
+                Some(_) => {}
+                None => result = None,
+            }
+        }
+        result
     }
 
     /// Returns the expressions directly inside this one, those among a call's arguments included.
@@ -257,7 +283,7 @@ impl Action {
         }
     }
 
-    /// Does the same for changing them.
+    /// Returns the outermost expressions that the action computes, so that they can be changed.
     pub fn values_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::Assign(_, value) => vec![value],

@@ -4,7 +4,7 @@
 //! resolved, and every name is a valid Rust identifier that is unique where it must be.
 
 mod arrow;
-mod data;
+mod declarations;
 mod entering;
 mod expr;
 mod owned;
@@ -17,7 +17,7 @@ mod ways;
 mod weights;
 
 pub use arrow::*;
-pub use data::*;
+pub use declarations::*;
 pub use expr::*;
 pub use owned::*;
 pub use properties::*;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Expr;
+use crate::names;
 use crate::span::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -48,7 +49,7 @@ pub struct Derive {
 impl Derive {
     /// Returns the last segment of its path.
     pub fn name(&self) -> &str {
-        self.path.rsplit(':').next().unwrap_or_default()
+        names::last_segment(&self.path)
     }
 }
 

@@ -209,7 +209,8 @@ impl Ways {
         seen
     }
 
-    /// Returns the same, but for the legs that an earlier search has `seen`, and those for which `stops` holds.
+    /// Returns these legs and all that can come before them, leaving out those that an earlier
+    /// search has `seen` and those for which `stops` holds.
     pub fn search_back(
         &self,
         legs: &[usize],

@@ -38,12 +38,12 @@ fn markup(text: &str, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Range
     })
 }
 
-/// Each `<br>` and `\n`.
+/// Finds each `<br>` and each written `\n`.
 pub(crate) fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {
     markup(text, |tag| tag == "br")
 }
 
-/// Line breaks and formatting tags become as many spaces, so offsets stay valid.
+/// Replaces line breaks and formatting tags with as many spaces, so that offsets stay valid.
 pub(crate) fn without_markup(text: &str) -> Cow<'_, str> {
     let mut clean = Cow::Borrowed(text);
     for part in markup(text, |tag| FORMATTING_TAGS.split(' ').any(|it| it == tag)) {

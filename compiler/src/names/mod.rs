@@ -38,11 +38,11 @@ pub fn module(text: &str) -> String {
     member(text)
 }
 
-/// `UpperCamelCase`, valid as a variant of any generated enum.
+/// Makes an `UpperCamelCase` name that is valid as a variant of any generated enum.
 pub fn camel(text: &str) -> String {
     let mut name = String::new();
     for word in words::split(text) {
-        // Keeps `1.5` apart from `15`.
+        // The underscore keeps `1.5` apart from `15`.
         if name.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
             name.push('_');
         }
@@ -62,7 +62,7 @@ pub fn camel(text: &str) -> String {
     }
 }
 
-/// `snake_case`; it may be a keyword.
+/// Makes a `snake_case` name, which may be a keyword until [`escape`] is applied.
 pub fn snake(text: &str) -> String {
     identifier(&words::split(text).join("_"), false, 'n')
 }
@@ -76,6 +76,18 @@ pub fn escape(name: &str) -> String {
     }
 }
 
+/// Whether the word can be a Rust identifier as it stands, keywords aside.
+pub(crate) fn is_identifier(word: &str) -> bool {
+    word.starts_with(|c| is_xid_start(c) || c == '_')
+        && word.chars().all(unicode_ident::is_xid_continue)
+        && word != "_"
+}
+
+/// The last segment of a Rust path, such as `Serialize` in `serde::Serialize`.
+pub(crate) fn last_segment(path: &str) -> &str {
+    path.rsplit(':').next().unwrap_or(path).trim()
+}
+
 /// A Rust name without its `r#`.
 pub fn bare(name: &str) -> &str {
     name.strip_prefix("r#").unwrap_or(name)
@@ -86,7 +98,8 @@ pub fn member(text: &str) -> String {
     escape(&snake(bare(text)))
 }
 
-/// Equal for labels that differ only in case, spacing, `_` or a trailing `()`.
+/// Returns a key that is equal for labels that differ only in case, spacing, `_` or a trailing
+/// `()`.
 pub fn event_key(label: &str) -> String {
     let key: String = words::normalised(label)
         .chars()

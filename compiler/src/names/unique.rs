@@ -6,7 +6,7 @@ use crate::span::Span;
 
 #[derive(Default)]
 pub(crate) struct Namespace {
-    /// With the place in the diagram that gave each name, if one did.
+    /// The names in use, each with the place in the diagram that gave it, if one did.
     taken: HashMap<String, Option<Span>>,
     last_suffix: HashMap<String, usize>,
 }
@@ -27,7 +27,8 @@ impl Namespace {
         self.taken.insert(name.to_owned(), Some(span));
     }
 
-    /// The first to want a name gets it, and the later ones take a number that nobody wants.
+    /// Gives a name to each item of `wanted`. The first item to want a name gets it as it is, and
+    /// later ones get it with a number that no other item wants.
     pub fn share_out(&mut self, wanted: &[(String, Span)]) -> Vec<Given> {
         let mut is_first = Vec::with_capacity(wanted.len());
         for (name, span) in wanted {
@@ -47,7 +48,8 @@ impl Namespace {
         wanted.iter().zip(is_first).map(give).collect()
     }
 
-    /// A generated name yields to the diagram's with a `_`, and to a generated one with a number.
+    /// Gives a name to a generated item. It gains a `_` if the diagram has taken the name, and a
+    /// number if another generated item has.
     pub fn generate(&mut self, wanted: &str) -> Given {
         let rival = self.taken.get(wanted).copied().flatten();
         let mut name = wanted.to_owned();

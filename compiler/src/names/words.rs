@@ -1,4 +1,4 @@
-//! Text to the lower-case words of a name.
+//! Splits text into the lower-case words of a name.
 //!
 //! Case-conversion crates drop operators, and do not promise identifiers in every script.
 
@@ -10,7 +10,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::without_markup;
 
-/// Longer spellings come first. Arrows only separate words.
+/// The word for each operator. Longer spellings come first, so that they match first. An arrow has
+/// no word and only separates its neighbours.
 #[rustfmt::skip]
 const OPERATORS: &[(&str, &str)] = &[
     ("-->", ""), ("<->", ""), ("->", ""), ("=>", ""), ("<--", ""),
@@ -30,7 +31,7 @@ const PUNCTUATION: &[(char, &str)] = &[
     ('|', "or"), ('}', "rbrace"), ('~', "tilde"),
 ];
 
-/// Never empty, and each word holds only characters of identifiers.
+/// Returns at least one word. Each word holds only characters that an identifier may have.
 pub(super) fn split(text: &str) -> Vec<String> {
     let normal: String = normalised(text)
         .chars()
@@ -60,7 +61,7 @@ pub(super) fn split(text: &str) -> Vec<String> {
     words
 }
 
-/// In NFKC, without markup.
+/// Returns `text` in Unicode's form NFKC, without markup.
 pub(super) fn normalised(text: &str) -> Cow<'_, str> {
     match without_markup(text) {
         text if text.is_ascii() => text,
@@ -72,7 +73,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() && is_xid_continue(c)
 }
 
-/// Soft hyphens, joiners and variation selectors.
+/// Whether `c` is a soft hyphen, a joiner or a variation selector, none of which splits a word.
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
@@ -109,7 +110,8 @@ fn split_case(run: &str, words: &mut Vec<String>) {
     words.push(word);
 }
 
-/// `!`, `-` and `*` are more often punctuation, so their neighbours decide.
+/// Returns the length and the word of the operator that starts `rest`. The signs `!`, `-` and `*`
+/// are more often punctuation, so their neighbours decide.
 fn operator(before: Option<char>, rest: &str) -> Option<(usize, &'static str)> {
     if let Some((sign, word)) = OPERATORS.iter().find(|(sign, _)| rest.starts_with(sign)) {
         return Some((sign.len(), word));

@@ -13,7 +13,7 @@ use crate::span::Span;
 pub struct Outlet {
     /// A node, or the `[*]` or `[any]` of a region.
     pub source: String,
-    /// It is empty for arrows without a trigger.
+    /// The trigger in words, which is empty for arrows without one.
     pub trigger: String,
 }
 
@@ -29,7 +29,7 @@ pub struct Arrow {
     pub guard: Option<Expr>,
     pub share: Share,
     pub actions: String,
-    /// An internal transition has none.
+    /// The targets in words, which are empty for an internal transition.
     pub targets: String,
 }
 

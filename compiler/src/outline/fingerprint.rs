@@ -1,4 +1,4 @@
-//! A short name for what a diagram does.
+//! Hashes what a diagram does, so that a trace can be matched with the diagram that it came from.
 
 use std::fmt::Display;
 
@@ -6,7 +6,8 @@ use super::{Outline, Spelling, aspects, kind, tied_timers, words};
 use crate::model::Chart;
 use crate::order::Order;
 
-/// FNV-1a. The hashers of `std` may change between the build of a program and that of the tool.
+/// An FNV-1a hash. The hashers of `std` may change between the build of a program and that of the
+/// tool.
 struct Hash(u64);
 
 impl Hash {

@@ -11,7 +11,8 @@ use crate::names::bare;
 pub struct SavedTimer {
     /// `after` or `every`, followed by the method if the length is computed.
     pub name: String,
-    /// What tells it from the other timers of its state when their lengths change.
+    /// What the timer's arrow does, which tells it from the other timers of its state when their
+    /// lengths change.
     pub does: String,
 }
 

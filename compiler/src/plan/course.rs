@@ -26,7 +26,7 @@ pub(super) struct Course<'a> {
 }
 
 impl Course<'_> {
-    /// Gives `None` if the state in which the block ends is not certain.
+    /// Follows the block. Returns `None` if the state in which it ends is not certain.
     pub fn follow(&mut self, block: &[Statement]) -> Option<()> {
         use Statement as S;
         for statement in block {

@@ -15,7 +15,7 @@ pub struct Data {
     pub carriers: Vec<CarrierNames>,
     /// The variable for each result that a list of actions keeps, by its number.
     pub computed: Vec<String>,
-    /// What the variables start with that hold an argument which must be computed before its call.
+    /// The prefix of the variables that hold arguments which must be computed before their call.
     pub argument_prefix: String,
     /// The names of the payload fields that an action borrows mutably.
     pub changed_payloads: Vec<String>,
@@ -43,7 +43,7 @@ pub struct CarrierNames {
 
 impl Data {
     pub(super) fn of(chart: &Chart) -> Self {
-        // A payload's variable must not be hidden.
+        // The payload fields' names are reserved, so that no generated variable hides one.
         let mut variables = Namespace::default();
         let payloads = || chart.events.iter().flat_map(|event| &event.fields);
         for field in payloads() {

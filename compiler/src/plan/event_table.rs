@@ -16,10 +16,10 @@ use crate::program::{
     Arm, FEWEST_ROWS, Lanes, MOST_CELLS, Program, Slot, Statement, Subject, walk,
 };
 
-/// With this many arms saved, it pays to exit the active state apart from the arms that only call hooks.
+/// The fewest arms that `share_inherited_arms` must save to be worth its separate exit.
 const FEWEST_SAVED_ARMS: usize = 32;
 
-/// A row has a flag for each arm that does work, if they fit in a byte.
+/// The most working arms that can each have a flag in a row, which has one byte for the flags.
 const MOST_FLAGS: usize = 8;
 
 pub struct EventTable<'a> {
@@ -54,12 +54,12 @@ pub struct TableArm<'a> {
     pub body: &'a [Statement],
     /// Where the arm runs, apart from tabled arrows.
     pub cells: Vec<(EventId, Range<Slot>)>,
-    /// How it ends, or `None` if the body replies for itself.
-    pub ending: Option<Ending>,
+    /// Where the arm leaves the machine, or `None` if the body replies for itself.
+    pub destination: Option<Destination>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum Destination {
     Stays,
     LeadsTo(Slot),
 }
@@ -120,12 +120,13 @@ impl<'a> EventTable<'a> {
     /// Whether each row says where its event leaves the machine.
     pub(super) fn has_all_targets(&self) -> bool {
         let mut arms = self.work.iter();
-        arms.all(|arm| arm.ending.is_some() || arm.cells.is_empty())
+        arms.all(|arm| arm.destination.is_some() || arm.cells.is_empty())
     }
 }
 
-/// Takes the step of a lean machine's tabled arrows apart around its actions, less its last two
-/// statements: the table has the target and the outcome.
+/// Splits the step of a lean machine's tabled arrows into the statements before the actions, the
+/// lists of actions, and the statements after. The last two statements are dropped, since the table
+/// holds the target and the outcome.
 fn split_at_actions(step: &[Statement]) -> Option<(&[Statement], &[Arm], &[Statement])> {
     let [step @ .., Statement::FollowTabled, Statement::Reply(_)] = step else {
         return None;
@@ -176,8 +177,8 @@ impl<'a, 'c> Builder<'a, 'c> {
             + tabled.filter(|arrow| arrow.actions.is_some()).count()
     }
 
-    /// The arms of an inherited arrow differ only in the state that they exit first. With that exit made
-    /// apart, the states of a composite share one arm.
+    /// Lets the states of a composite share one arm for each inherited arrow. Their arms differ
+    /// only in the state that they exit first, so that exit moves to `exits`.
     fn share_inherited_arms(&mut self) {
         let mut exits = Vec::new();
         let mut shared: Vec<TableArm> = Vec::new();
@@ -191,7 +192,8 @@ impl<'a, 'c> Builder<'a, 'c> {
                 return;
             }
             exits.push(Arm::range(slots.clone(), vec![exit.clone()]));
-            let is_alike = |it: &&mut TableArm| it.body == body && it.ending == arm.ending;
+            let is_alike =
+                |it: &&mut TableArm| it.body == body && it.destination == arm.destination;
             let Some(alike) = shared.iter_mut().find(is_alike) else {
                 let cells = arm.cells.clone();
                 let name = arm.name.clone();
@@ -265,16 +267,16 @@ impl<'a, 'c> Builder<'a, 'c> {
                 works: false,
             };
             if let [body @ .., Statement::Reply(outcome)] = &arm.body[..] {
-                planned.ending = run.follow(body).and(match outcome {
-                    Outcome::Transitioned => Some(Ending::LeadsTo(run.slot)),
-                    Outcome::Handled => Some(Ending::Stays),
+                planned.destination = run.follow(body).and(match outcome {
+                    Outcome::Transitioned => Some(Destination::LeadsTo(run.slot)),
+                    Outcome::Handled => Some(Destination::Stays),
                     _ => None,
                 });
-                if planned.ending.is_some() {
+                if planned.destination.is_some() {
                     planned.body = body;
                 }
             }
-            match run.works || planned.ending.is_none() {
+            match run.works || planned.destination.is_none() {
                 true => self.table.work.push(planned),
                 false => self.table.hooks.push(planned),
             }
@@ -325,7 +327,7 @@ impl<'a> TableArm<'a> {
             event: None,
             body,
             cells: Vec::new(),
-            ending: None,
+            destination: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The shape of the enum `Event`: its lifetimes and its derives.
 
 use crate::model::Chart;
+use crate::names::last_segment;
 
 const PLAIN_DERIVES: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
 
@@ -9,7 +10,7 @@ const SHARED: &str = "'e";
 
 #[derive(Clone, Debug)]
 pub struct EventType {
-    /// Its lifetime parameters. There are none unless a payload borrows.
+    /// The enum's lifetime parameters. There are none unless a payload borrows.
     pub lifetimes: Vec<String>,
     /// The type of each field of each event, as the enum declares it.
     pub field_types: Vec<Vec<String>>,
@@ -18,7 +19,7 @@ pub struct EventType {
 }
 
 impl EventType {
-    /// An event that `is_plain` has no payloads.
+    /// Plans the enum. `is_plain` says that no event has a payload.
     pub(super) fn of(chart: &Chart, is_plain: bool) -> Self {
         let own: &[&str] = if is_plain { &PLAIN_DERIVES } else { &[] };
         let mut derives: Vec<_> = own.iter().map(|&name| name.to_owned()).collect();
@@ -114,8 +115,4 @@ fn separate_inner_lifetimes(stored: &str, count: &mut usize) -> String {
         rest = &rest[character.len_utf8()..];
     }
     spelled
-}
-
-fn last_segment(path: &str) -> &str {
-    path.rsplit("::").next().unwrap_or(path).trim()
 }

@@ -15,7 +15,7 @@ pub struct Interface {
     pub machine_derives: Vec<&'static str>,
     /// Whether the outcome of `dispatch` and `fixed_update` is `#[must_use]`.
     pub must_use_outcome: bool,
-    /// Whether the outcome of `update` is.
+    /// Whether the outcome of `update` is `#[must_use]`.
     pub must_use_update: bool,
     optional: Vec<OptionalItem>,
 }

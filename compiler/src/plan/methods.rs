@@ -4,7 +4,7 @@ use super::events::EventType;
 use crate::model::{Arrow, Chart, MethodId, MethodKind, NodeId, ParamId};
 use crate::program::Program;
 
-/// The hidden hook that is to an internal transition what `on_transition` is to an arrow.
+/// The hidden hook that reports an internal transition, as `on_transition` reports an arrow.
 pub const ON_INTERNAL: &str = "__on_internal";
 /// The hidden hook by which a recorder learns of an event that is guarded or ignored.
 const ON_REFUSED: &str = "__on_refused";
@@ -19,11 +19,11 @@ const DURATION: &str = "::core::time::Duration";
 pub struct TraitMethod {
     pub name: String,
     pub purpose: Purpose,
-    /// Whether it takes `&mut self`, and not `&self`.
+    /// Whether the method takes `&mut self`, and not `&self`.
     pub mutates: bool,
     /// The name and the type of each parameter.
     pub parameters: Vec<(String, String)>,
-    /// What it returns, before `fallible` and `async` wrap that.
+    /// What the method returns, before `fallible` and `async` wrap that.
     pub returns: Returns,
     /// Whether `fallible` and `async` apply to it, as they do to a named action or question.
     pub can_fail: bool,
@@ -124,15 +124,10 @@ impl TraitMethod {
             MethodKind::Query => (declared, false),
             MethodKind::Question { answer, .. } => (Returns::Named(answer.clone()), true),
         };
-        let parameters = method.parameters.iter().map(|parameter| {
-            let borrow = match (parameter.borrowed, parameter.mutable) {
-                (true, true) => "&mut ",
-                (true, false) => "&",
-                (false, _) => "",
-            };
-            let ty = format!("{borrow}{}", parameter.ty.elided);
-            (parameter.name.clone(), ty)
-        });
+        let parameters = method
+            .parameters
+            .iter()
+            .map(|it| (it.name.clone(), it.whole_type()));
         Self {
             name: method.name.clone(),
             purpose: Purpose::Named(id),

@@ -19,7 +19,7 @@ pub mod typed;
 pub use behaviors::{BehaviorField, Behaviors};
 pub use data::Data;
 pub use dispatch::Dispatch;
-pub use event_table::{Ending, EventTable, TableArm, Tabled};
+pub use event_table::{Destination, EventTable, TableArm, Tabled};
 pub use interface::{Interface, OptionalItem};
 pub use methods::{
     Hook, Moment, ON_ENTER_COMPOSITE, ON_EXIT_COMPOSITE, ON_INTERNAL, Purpose, Returns, TraitMethod,
@@ -111,7 +111,8 @@ pub fn module<'a>(
     })
 }
 
-/// A name that the diagram imports or mentions is left to it, as the generated code uses none of these.
+/// Lists the runtime's names that the module re-exports. A name that the diagram imports or
+/// mentions is left out, since the generated code itself needs none of them.
 fn exports(chart: &Chart) -> Vec<&'static str> {
     let mut names = Vec::new();
     if chart.has_run() {

@@ -23,7 +23,7 @@ pub struct NextStates {
     pub event: EventId,
     /// The states. A final state among them ignores the event all the same.
     pub from: Range<Slot>,
-    /// `None` if each state takes the event and stays.
+    /// The state that the event leads to, or `None` if each state takes the event and stays.
     pub to: Option<Slot>,
 }
 
@@ -35,8 +35,8 @@ impl Host for Meter {
     }
 }
 
-/// Lists the rows by event and then by state, but for those that a tabled arrow says already. State
-/// and event alone must decide where the machine goes.
+/// Lists the rows by event and then by state, leaving out those that a tabled arrow already gives.
+/// State and event alone must decide where the machine goes.
 pub(super) fn all(chart: &Chart, program: &Program) -> Result<Vec<NextStates>, TooLarge> {
     let layout = &program.layout;
     let mut arrows_by_event = vec![Vec::new(); chart.events.len()];

@@ -23,9 +23,10 @@ pub struct SavedClock {
     pub state: NodeId,
     /// `after`, `every`, `lock` or `elapsed`, followed by its method or value if the length is computed.
     pub name: String,
-    /// What tells it from the state's other timers when their lengths change.
+    /// What the timer's arrow does, which tells it from the state's other timers when their lengths
+    /// change.
     pub does: String,
-    /// `None` if the length is computed.
+    /// The length, or `None` if it is computed.
     pub length: Option<Duration>,
 }
 

@@ -101,7 +101,7 @@ impl Storage {
     }
 }
 
-/// The private module yields its name to anything that the diagram imports or mentions.
+/// Names the private module so that it hides nothing that the diagram imports or mentions.
 fn module_name(chart: &Chart) -> String {
     let mut taken = Namespace::default();
     let fields = chart.events.iter().flat_map(|event| &event.fields);
@@ -116,7 +116,7 @@ fn module_name(chart: &Chart) -> String {
     taken.generate("machine_steps").name
 }
 
-/// The names, of which each that repeats an earlier one has a number.
+/// Adds a number to each name that repeats an earlier one.
 fn distinct(mut names: Vec<String>) -> Vec<String> {
     let mut taken = Namespace::default();
     for name in &mut names {
@@ -125,12 +125,13 @@ fn distinct(mut names: Vec<String>) -> Vec<String> {
     names
 }
 
-/// `SCREAMING_SNAKE_CASE`. Only ASCII changes case, so that two names never become one in rustc's eyes.
+/// Makes a `SCREAMING_SNAKE_CASE` name. Only ASCII letters change case, so that two different names
+/// stay different.
 fn shouted(text: &str) -> String {
     names::snake(text).to_ascii_uppercase()
 }
 
-/// `IDLE_TO_JUMP` for an arrow, and `IDLE_ON_TICK` for an internal transition.
+/// Returns `IDLE_TO_JUMP` for an arrow, and `IDLE_ON_TICK` for an internal transition.
 fn ends(chart: &Chart, id: ArrowId) -> String {
     let drawn = words::as_drawn(chart, id);
     let end = |id: &str, mark: &str| shouted(if id == "[*]" { mark } else { id });

@@ -73,7 +73,8 @@ fn clones(used: &Effects, needed: &Needed, arguments: &[Argument]) -> Vec<String
     for (field, passing) in &used.fields {
         let is_it = |it: &&Argument| matches!(it, Argument::Field(it) if it.name == field.name);
         let is_shared = needed.contains(&field.name) || arguments.iter().filter(is_it).count() > 1;
-        // A copy needs no mention, unless it would hide a change from what follows.
+        // A `Copy` field is not listed, unless an action changes it. `lend_changed_fields` needs to
+        // find those here.
         let is_noted = !field.is_copied() || used.changed.contains(&field.name);
         if *passing == Passing::Owned && is_noted && is_shared {
             cloned.push(field.name.clone());

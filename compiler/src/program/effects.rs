@@ -5,28 +5,29 @@ use crate::model::{Argument, Chart, Expr, Field, Length, MethodId, Parameter};
 
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
-    /// It changes the control state.
+    /// The block changes the control state.
     pub writes: bool,
-    /// It uses what lasts for the call, such as the lateness or the deferred events.
+    /// The block uses what lasts for the whole call, such as the lateness or the deferred events.
     pub call: bool,
-    /// It calls a method of `Actions`.
+    /// The block calls a method of `Actions`.
     pub actions: bool,
-    /// It calls a named action or question, which are the methods that can fail or be awaited.
+    /// The block calls a named action or question, which are the methods that can fail or be
+    /// awaited.
     pub named: bool,
     pub dt: bool,
-    /// It needs [`Lanes::Before`] from its caller.
+    /// The block needs [`Lanes::Before`] from its caller.
     pub before: bool,
-    /// It needs [`Lanes::Goal`] from its caller.
+    /// The block needs [`Lanes::Goal`] from its caller.
     pub goal: bool,
-    /// It needs the step's [`Snapshot::Frame`] from its caller.
+    /// The block needs the step's [`Snapshot::Frame`] from its caller.
     pub frame: bool,
-    /// It needs the step's [`Snapshot::Timers`] from its caller.
+    /// The block needs the step's [`Snapshot::Timers`] from its caller.
     pub earlier_timers: bool,
-    /// The payload fields that it needs from its caller, sorted by name.
+    /// The payload fields that the block needs from its caller, sorted by name.
     pub fields: Vec<(Field, Passing)>,
-    /// The names of those that it lends to an action with `&mut`.
+    /// The names of the payload fields that the block lends to an action with `&mut`.
     pub changed: Vec<String>,
-    /// It returns an outcome.
+    /// The block returns an outcome.
     pub replies: bool,
     pub abandons: bool,
     pub pauses: bool,
@@ -57,7 +58,7 @@ struct Survey<'a> {
 }
 
 impl Effects {
-    /// `known` must hold every procedure that the block calls.
+    /// Returns the effects of a block. `known` must hold every procedure that the block calls.
     pub fn of(block: &[Statement], chart: &Chart, known: &[Procedure]) -> Self {
         let mut survey = Survey::new(chart, known);
         survey.block(block);
@@ -71,7 +72,7 @@ impl Effects {
         survey.found
     }
 
-    /// How it needs the payload field of this name, if it does.
+    /// Returns how the block needs the payload field of this name, if it does.
     pub fn passing(&self, name: &str) -> Option<Passing> {
         let found = self.fields.iter().find(|(field, _)| field.name == name);
         found.map(|&(_, passing)| passing)
@@ -130,7 +131,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Goes backwards, so that a statement which supplies a value cancels the later needs for it.
+    /// Surveys a block backwards, so that a statement which supplies a value cancels the later
+    /// needs for it.
     fn block(&mut self, block: &[Statement]) {
         for statement in block.iter().rev() {
             for (index, inner) in statement.blocks().into_iter().enumerate() {

@@ -36,7 +36,8 @@ impl Seat {
 /// What a region with a history remembers.
 #[derive(Clone, Debug)]
 pub struct Memory {
-    /// All its lanes if `deep`. Else the first, which holds the first slot of the direct child.
+    /// The lanes that are remembered. A deep history has all the region's lanes. A shallow one has
+    /// only the first, and stores in it the first slot of the active child.
     pub lanes: Range<usize>,
     pub deep: bool,
 }
@@ -48,7 +49,8 @@ pub enum Queued {
     Completion(CompletionId),
 }
 
-/// A capacity of zero means that the machine has no such thing.
+/// The sizes and places of all that a machine stores. A capacity of zero means that the machine has
+/// no such thing.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub slots: Vec<NodeId>,
@@ -75,7 +77,8 @@ pub struct Layout {
     pub deferred_capacity: usize,
     /// Whether some `defer` line has an option.
     pub has_buffers: bool,
-    /// The events of which every line keeps only the latest, in order. Each adds a place to the capacity.
+    /// The events that every `defer` line keeps with `latest only`, in order. Each has a place of
+    /// its own, on top of the capacity.
     pub reserved: Vec<EventId>,
     /// Whether some line limits the wait, so that each deferred event can have a timer.
     pub has_expiries: bool,
@@ -97,7 +100,7 @@ impl Layout {
     /// The clock index of the first expiry. No diagram within the limits has so many timers.
     pub const FIRST_EXPIRY: usize = 1 << 24;
 
-    /// `pauses` says which choices need a slot.
+    /// Lays out a chart. `pauses` says which choices need a slot.
     pub fn new(chart: &Chart, pauses: &BTreeSet<NodeId>) -> Self {
         let mut layout = Self {
             nodes: vec![Seat::default(); chart.nodes.len()],
@@ -156,7 +159,7 @@ impl Layout {
         self.slots.len()
     }
 
-    /// The timers by their ids, then the lock.
+    /// Lists the timers by their ids, then the lock.
     pub fn clocks(&self) -> impl Iterator<Item = Clock> + use<> {
         let timers = (0..self.timer_count).map(|index| Clock::Timer(TimerId(index)));
         timers.chain(self.has_lock.then_some(Clock::Lock))
@@ -189,7 +192,8 @@ impl Layout {
         self.queued.partition_point(|&other| other < queued)
     }
 
-    /// Valid lanes for a machine that has not started: the first simple state of each region.
+    /// Returns valid lanes for a machine that has not started: the first simple state of each
+    /// region.
     pub fn blank_lanes(&self, chart: &Chart) -> Vec<Slot> {
         let mut lanes = vec![self.vacant(); self.lanes];
         let mut open = vec![RegionId::TOP];
@@ -204,7 +208,8 @@ impl Layout {
         lanes
     }
 
-    /// `taken` is what the states around and before the region use. Returns it with the region's own.
+    /// Seats a region and all that is inside it. `taken` is what the states around and before the
+    /// region use, and the result adds the region's own needs to that.
     fn seat_region(
         &mut self,
         chart: &Chart,

@@ -17,10 +17,11 @@ pub use statement::*;
 
 use crate::model::{ArrowId, Chart, EventId, NodeId};
 
-/// With more pairs of state and event, a table has no cell for each.
+/// The most pairs of state and event for which a table has a cell each.
 pub const MOST_CELLS: usize = 1 << 16;
 
-/// With fewer arrows for a table to take, a `match` is about as quick, and reads better.
+/// The fewest arrows that are worth a table. Below this, a `match` is about as quick, and reads
+/// better.
 pub const FEWEST_ROWS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,9 +35,10 @@ pub struct Program {
     pub reactions: Reactions,
     /// Answers whether `try_dispatch` would accept the event in hand.
     pub can: ProcedureId,
-    /// Starts the timers of the active states. It exists if those states say all that a machine holds.
+    /// The procedure that starts the timers of the active states, for `Machine::resume`. It exists
+    /// only if the machine holds nothing but its active states and their timers.
     pub resume: Option<ProcedureId>,
-    /// It exists `with setup`.
+    /// The start in given states, which exists only `with setup`.
     pub setup: Option<Setup>,
     /// The arrows that are rows of a table, sorted by event and then by state.
     pub tabled_arrows: Vec<TabledArrow>,
@@ -119,17 +121,17 @@ impl TabledArrow {
 pub struct Procedure {
     /// A Rust identifier that no other procedure has.
     pub name: String,
-    /// The state that it enters or exits, if that is all that it does.
+    /// The state that the procedure enters or exits, if that is all that it does.
     pub state: Option<NodeId>,
     pub body: Block,
-    /// How many integer locals it has. Each starts at 0.
+    /// How many integer locals the procedure has. Each starts at 0.
     pub locals: usize,
     /// What the body touches, with all that it calls.
     pub effects: Effects,
 }
 
 impl Procedure {
-    /// `known` must hold every procedure that the body calls.
+    /// Makes a procedure. `known` must hold every procedure that the body calls.
     pub fn new(name: String, mut body: Block, chart: &Chart, known: &[Self]) -> Self {
         drop_final_returns(&mut body);
         clones::mark(&mut body, chart, known);

@@ -60,7 +60,7 @@ pub enum Statement {
     Delegate(ProcedureId),
     /// Keeps the event in hand, and replies whether there was room for it.
     Defer(EventId),
-    /// Does the same in a machine with a buffer.
+    /// Does what `Defer` does, in a machine that has a `defer` line with options.
     Buffer(EventId, Keep),
     /// Reports a fault, after which the step goes on.
     Fault(Fault),
@@ -77,7 +77,7 @@ pub enum Statement {
     Notify(Notice),
     /// Calls a general hook for the tabled arrow in hand.
     NotifyTabled(TabledNotice),
-    /// Makes the target of that arrow the active state.
+    /// Makes the target of the tabled arrow in hand the active state.
     FollowTabled,
     Assign(VarId, Expr),
     SetLane(Lanes, usize, Slot),
@@ -92,7 +92,7 @@ pub enum Statement {
     Recall(RegionId),
     /// Keeps a copy of what is active, for the rest of the step.
     Take(Snapshot),
-    /// Does the same in the first step, before which nothing was active.
+    /// Takes an empty snapshot. The first step uses this, since nothing was active before it.
     TakeEmpty(Snapshot),
 
     /// Starts a timer. One that limits a deferral becomes the expiry of the event in hand.
@@ -194,7 +194,7 @@ pub enum Subject {
     Local(usize),
     /// The id of the event in hand. Each arm can use up that event's fields.
     Event,
-    /// The same, but the arms only borrow the fields.
+    /// The id of the event in hand. The arms only borrow that event's fields.
     BorrowedEvent,
     /// The completion in hand, as an index into [`super::Layout::queued`].
     Completion,

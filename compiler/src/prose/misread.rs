@@ -21,7 +21,8 @@ struct Written<'d> {
     parts: Vec<String>,
 }
 
-/// Adds one warning at most. `diagnostics` are those of the diagram so far.
+/// Adds at most one warning, for all the doubtful labels. `diagnostics` are those of the diagram so
+/// far.
 pub(crate) fn warn_of_misread_labels(drawing: &Drawing, diagnostics: &mut Vec<Diagnostic>) {
     let mut reported = HashSet::new();
     for found in diagnostics.iter() {
@@ -48,7 +49,7 @@ pub(crate) fn warn_of_misread_labels(drawing: &Drawing, diagnostics: &mut Vec<Di
             places.push((span, format!("this is the event {name}, {doubt}")));
         }
     }
-    // That warning gives the same advice, so it shows these labels too.
+    // The warning `looks-like-uml` gives the same advice, so these labels are added to it.
     if let Some(found) = (diagnostics.iter_mut()).find(|it| it.check == meaning::LOOKS_LIKE_UML) {
         for (span, label) in places.into_iter().take(SHOWN) {
             found.related.push(Place { span, label });
@@ -106,7 +107,8 @@ fn parts(text: &str) -> Vec<String> {
     parts
 }
 
-/// Says what the label is not, if its author probably meant that.
+/// Returns the words that end "this is the event X, ..", if the label's author probably meant
+/// something else.
 fn doubt(written: &Written<'_>, uses: &HashMap<String, usize>) -> Option<String> {
     let text = written.text.as_str();
     let alternatives = split(text, &[" or ", ",", "/"]);

@@ -39,7 +39,8 @@ pub struct Resolved {
     pub(crate) wording: Wording,
     /// The warnings that `allow` names. They are still among the diagnostics.
     pub allowed: Vec<String>,
-    /// Those that sub-machines allow, each with the extent in which it does.
+    /// The warnings that sub-machines allow, each with the extent of the sub-machine that allows
+    /// it.
     pub allowed_within: Vec<(String, Span)>,
 }
 

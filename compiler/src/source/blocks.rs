@@ -1,5 +1,6 @@
 //! Finds Mermaid blocks that CommonMark does not know: those of Markdown's dialects, of
-//! reStructuredText and of AsciiDoc. All of them are told by their lines alone.
+//! reStructuredText and of AsciiDoc. Each kind can be recognised line by line, with no parser for
+//! its format.
 
 use super::headings::{Headings, Section};
 use super::markdown::{fence_mark, is_mermaid};
@@ -78,8 +79,9 @@ fn holds_markdown(info: &str) -> bool {
     info.starts_with('{') && !verbatim.iter().any(|start| info.starts_with(start))
 }
 
-/// The blocks in MkDocs admonitions and tabs, in MyST directives, and between `:::` lines. It may
-/// repeat blocks that are CommonMark too. `sections` has the offset at which each section starts.
+/// Finds the blocks in MkDocs admonitions and tabs, in MyST directives, and between `:::` lines.
+/// The result may include blocks that CommonMark finds too. `sections` has the offset at which each
+/// section starts.
 pub(super) fn in_markdown(source: &Source, sections: &[(usize, Section)]) -> Vec<Fence> {
     let lines = lines(source);
     let mut found = Vec::new();
@@ -135,7 +137,7 @@ fn rule(text: &str, count: usize) -> Option<u8> {
     (text.len() >= count && text.bytes().all(|it| it == sign)).then_some(sign)
 }
 
-/// The `.. mermaid::` directives, and the code blocks in that language.
+/// Finds the `.. mermaid::` directives, and the code blocks whose language is Mermaid.
 pub(super) fn in_restructured_text(source: &Source) -> Vec<Fence> {
     let lines = lines(source);
     let mut found = Vec::new();
@@ -169,7 +171,7 @@ pub(super) fn in_restructured_text(source: &Source) -> Vec<Fence> {
     found
 }
 
-/// The blocks and paragraphs below `[mermaid]` or `[source,mermaid]`.
+/// Finds the blocks and paragraphs below `[mermaid]` or `[source,mermaid]`.
 pub(super) fn in_asciidoc(source: &Source) -> Vec<Fence> {
     let lines = lines(source);
     let mut found = Vec::new();

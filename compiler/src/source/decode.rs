@@ -49,7 +49,7 @@ impl Encoding {
 
 /// A whole file as text.
 pub(super) struct Decoded {
-    /// It is empty if the file is refused outright.
+    /// The decoded text, which is empty if the file is refused outright.
     pub text: String,
     pub encoding: Encoding,
     /// Whether the file starts with a byte order mark, which `text` leaves out.
@@ -105,7 +105,7 @@ pub(super) fn decode(bytes: &[u8]) -> Decoded {
 /// Decodes a file that arrives in pieces, such as a trace that is still being written.
 #[derive(Default)]
 pub struct Decoder {
-    /// It is known once two bytes have come.
+    /// The file's encoding, which is known once two bytes have come.
     encoding: Option<Encoding>,
     /// The start of a character whose end is yet to come.
     pending: Vec<u8>,

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
-    /// In order and never empty. In a Markdown block quote, the `>` marks lie between them.
+    /// The byte ranges of the text, in order. There is at least one. In a Markdown block quote, the
+    /// `>` marks lie between them.
     pub parts: Vec<Range<usize>>,
     /// The line of the first part, from 1.
     pub line: u32,

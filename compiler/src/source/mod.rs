@@ -30,9 +30,9 @@ use decode::{Decoded, Encoding};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Position {
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
 }
 
@@ -43,7 +43,7 @@ pub struct Source {
     pub(crate) format: Format,
     /// The text, without its byte order mark. A `\r` that ends a line by itself has become `\n`.
     text: String,
-    /// The text with those `\r`, if there were any.
+    /// The text as it was written, if it had any such lone `\r`.
     with_returns: Option<String>,
     encoding: Encoding,
     /// Whether the file starts with a byte order mark.
@@ -54,7 +54,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Decodes a file. After an error, the text is only good for showing that error.
+    /// Decodes a file. After an error, the text serves only to show where that error is.
     pub fn decode(name: &str, bytes: &[u8]) -> (Self, Option<Diagnostic>) {
         let Decoded {
             text: written,

@@ -9,9 +9,9 @@ use codespan_reporting::diagnostic as drawn;
 use codespan_reporting::term::{self, termcolor};
 use std::ptr;
 
-/// More places, or corrected lines, than anyone reads.
+/// The most related places, or corrected lines, that one diagnostic shows.
 const SHOWN: usize = 8;
-/// In characters. A message may quote a label of 4 KiB.
+/// The most characters that one line shows, since a message may quote a label of 4 KiB.
 const LINE: usize = 400;
 
 fn line(text: &str) -> String {

@@ -10,7 +10,7 @@ use std::ops::Range;
 /// The bytes of a line that are shown, and how many of them come before the place.
 const WIDTH: usize = 240;
 const LEAD: usize = 60;
-/// Of a place that covers more lines, only the first is marked.
+/// The most lines that are marked for one place. A taller place has only its first line marked.
 const HEIGHT: usize = 4;
 
 struct Line {
@@ -26,12 +26,13 @@ pub(super) struct Snippet {
     name: String,
     position: Position,
     text: String,
-    /// By their index in the file.
+    /// The lines that are shown, by their index in the file.
     lines: BTreeMap<usize, Line>,
 }
 
 impl Snippet {
-    /// With the range of each span in it. The first span is the primary place.
+    /// Cuts the lines of `spans` out of the file, and returns the range of each span in the
+    /// snippet. The first span is the primary place.
     pub fn new(source: &Source, spans: &[Span]) -> (Self, Vec<Range<usize>>) {
         let mut snippet = Self {
             name: printable(source.name()),
@@ -116,7 +117,8 @@ impl<'a> Files<'a> for Snippets {
         Ok((self.0[file].lines.get(&index)).map_or(0..0, |line| line.range.clone()))
     }
 
-    /// Only the heading uses it, and that names the file's first place.
+    /// Returns the file's first place whatever is asked for, since only a diagnostic's heading
+    /// calls this.
     fn location(&'a self, file: usize, _: usize) -> Result<Location, Error> {
         Ok(Location {
             line_number: self.0[file].position.line,

@@ -14,9 +14,9 @@ use std::sync::Arc;
 pub struct Use {
     /// The offsets that stand for the diagram's text in this use.
     pub extent: Span,
-    /// Where that text starts in its file.
+    /// The offset at which the diagram's text starts in its own file.
     pub start: usize,
-    /// That file, unless it is the one that is compiled.
+    /// The file that holds the diagram, unless it is the one that is compiled.
     pub file: Option<Arc<Source>>,
     /// A path that is the same for all paths to that file.
     pub identity: PathBuf,
@@ -47,10 +47,11 @@ impl Source {
         std::iter::successors(self.use_at(span.start), |it| self.use_at(it.line.start))
     }
 
-    /// Has a diagnostic that lies in a sub-machine point at the `machine` lines that lead there.
+    /// If a diagnostic lies in a sub-machine, adds the `machine` lines that lead there as related
+    /// places.
     pub fn add_machine_lines(&self, diagnostic: &mut Diagnostic) {
         let mut uses: Vec<_> = self.uses_around(diagnostic.primary.span).collect();
-        // Of a long chain, the ends say the most.
+        // A long chain is cut to its innermost and outermost lines, which tell the reader the most.
         if uses.len() > 3 {
             uses.drain(2..uses.len() - 1);
         }

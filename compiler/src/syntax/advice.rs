@@ -25,7 +25,7 @@ impl Prepared<'_> {
 
     /// Writes each `mark` in `range` as its entity, which Mermaid shows as that mark.
     pub fn escape(&self, range: Range, mark: char) -> Vec<Edit> {
-        /// A line with more is corrected in several rounds.
+        /// The most edits in one fix. A line that needs more is corrected in several rounds.
         const EDITS: usize = 64;
         let entity = match mark {
             '<' => "#lt;".to_owned(),
@@ -36,7 +36,7 @@ impl Prepared<'_> {
             .collect()
     }
 
-    /// For a keyword that stands where a state was meant.
+    /// Makes the diagnostic for a keyword that stands where a state was meant.
     pub fn reserved(&self, check: Check, word: Range) -> Diagnostic {
         let name = self.raw(word.clone());
         let message = format!("Mermaid reserves the word `{name}`, so it cannot be a state's id");

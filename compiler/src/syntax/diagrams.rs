@@ -1,6 +1,6 @@
 //! Finds the state diagrams in a file, and what each might be called.
 
-use super::header::{Outline, outline};
+use super::header::{Preview, preview};
 use crate::diagnostic::{Diagnostic, Edit, picture};
 use crate::source::{Excerpt, Fence, Format, Section, Source, is_generated, split_name};
 use crate::span::{Span, Text};
@@ -8,11 +8,11 @@ use crate::span::{Span, Text};
 #[derive(Clone)]
 pub(crate) struct Diagram {
     pub excerpt: Excerpt,
-    /// Its first word.
+    /// The diagram's first word, such as `stateDiagram-v2`.
     pub header: Span,
     /// What follows `%% mmd2rs: name`.
     pub setting: Option<Text>,
-    /// What it is called without that setting, as written.
+    /// The text that names the machine if there is no such setting.
     pub caption: String,
     /// The headings above it.
     pub section: Section,
@@ -21,11 +21,11 @@ pub(crate) struct Diagram {
 }
 
 impl Diagram {
-    fn new(excerpt: Excerpt, outline: Outline, caption: String) -> Self {
+    fn new(excerpt: Excerpt, preview: Preview, caption: String) -> Self {
         Self {
             excerpt,
-            header: outline.header,
-            setting: outline.name,
+            header: preview.header,
+            setting: preview.name,
             caption,
             section: Section::default(),
             is_special: false,
@@ -33,10 +33,10 @@ impl Diagram {
     }
 
     /// A diagram in a document is called by its title, or else by the heading above it.
-    fn in_document(fence: Fence, mut outline: Outline, stem: &str) -> Self {
-        let title = outline.title.take();
+    fn in_document(fence: Fence, mut preview: Preview, stem: &str) -> Self {
+        let title = preview.title.take();
         let caption = title.as_deref().or(fence.section.title()).unwrap_or(stem);
-        let diagram = Self::new(fence.body, outline, caption.to_owned());
+        let diagram = Self::new(fence.body, preview, caption.to_owned());
         Self {
             section: fence.section,
             ..diagram
@@ -71,7 +71,7 @@ pub(crate) fn diagrams(
     let format = source.format;
     let stem = split_name(source.name()).0;
     let whole = Excerpt::whole(text);
-    let bare = outline(text, &whole);
+    let bare = preview(text, &whole);
     if bare.is_state_diagram {
         return Ok(vec![Diagram::new(whole, bare, stem.to_owned())]);
     }
@@ -85,26 +85,27 @@ pub(crate) fn diagrams(
     }
     // A fence pasted around a diagram is no part of it.
     let is_pasted = !format.is_markdown() && blocks.common.len() == 1;
-    // In a Mermaid file it is read whatever it holds, so that the error says what that is.
-    let is_diagram = |fence: &Fence| outline(text, &fence.body).is_state_diagram;
+    // In a Mermaid file the fence is read whatever it holds, so that the error can say what that
+    // is.
+    let is_diagram = |fence: &Fence| preview(text, &fence.body).is_state_diagram;
     let is_whole_file = format == Format::Mermaid && !blocks.special.iter().any(is_diagram);
     let mut found = Vec::new();
     let mut unmarked = None;
     for fence in blocks.common {
-        let outline = outline(text, &fence.body);
-        if is_pasted && (outline.is_state_diagram || is_whole_file) {
-            found.push(Diagram::new(fence.body, outline, stem.to_owned()));
-        } else if outline.is_state_diagram && (fence.is_mermaid || !format.is_markdown()) {
-            found.push(Diagram::in_document(fence, outline, stem));
-        } else if outline.is_state_diagram {
+        let preview = preview(text, &fence.body);
+        if is_pasted && (preview.is_state_diagram || is_whole_file) {
+            found.push(Diagram::new(fence.body, preview, stem.to_owned()));
+        } else if preview.is_state_diagram && (fence.is_mermaid || !format.is_markdown()) {
+            found.push(Diagram::in_document(fence, preview, stem));
+        } else if preview.is_state_diagram {
             unmarked.get_or_insert(fence);
         }
     }
     let common: Vec<Span> = found.iter().map(|it| it.header).collect();
     for mut fence in blocks.special {
-        let outline = outline(text, &fence.body);
-        let is_new = common.binary_search(&outline.header).is_err();
-        if !(with_special && is_new && outline.is_state_diagram) {
+        let preview = preview(text, &fence.body);
+        let is_new = common.binary_search(&preview.header).is_err();
+        if !(with_special && is_new && preview.is_state_diagram) {
             continue;
         }
         if !fence.is_mermaid {
@@ -115,7 +116,7 @@ pub(crate) fn diagrams(
         if format == Format::Rust {
             fence.section = Section::default();
         }
-        let mut diagram = Diagram::in_document(fence, outline, stem);
+        let mut diagram = Diagram::in_document(fence, preview, stem);
         diagram.is_special = true;
         let at = found.partition_point(|it| it.header < diagram.header);
         found.insert(at, diagram);

@@ -29,7 +29,7 @@ pub(super) fn decode_first(text: &str, decoded: &mut String) -> usize {
     }
 }
 
-/// The same, where entities are not read.
+/// Appends the character with which `text` starts, and gives its length. No entity is decoded.
 pub(super) fn copy_first(text: &str, decoded: &mut String) -> usize {
     let first = text.chars().next();
     decoded.extend(first);

@@ -164,7 +164,7 @@ impl Parser<'_> {
         error.suggest("show the name through an alias", self.replace(name, alias))
     }
 
-    /// `line` starts with the keyword.
+    /// Explains a faulty `state` line. The range `line` starts at the keyword.
     fn bad_declaration(&self, line: Range) -> Diagnostic {
         let keyword = self.text[line.clone()].find(is_blank).unwrap_or(0);
         let brace = self.text[line.clone()].strip_suffix('{').map_or(0, |_| 1);

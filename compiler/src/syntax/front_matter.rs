@@ -1,4 +1,4 @@
-//! The YAML between `---` lines. Only the title matters, so only the outermost keys are read,
+//! Reads the YAML between `---` lines. Only the title matters, so only the outermost keys are read,
 //! and a YAML crate stays out of every build script.
 
 use super::mapped::Mapped;
@@ -62,7 +62,8 @@ fn read(mapped: &Mapped, body: Range, diagnostics: &mut Vec<Diagnostic>) -> Opti
     title.filter(|title| !title.value.is_empty())
 }
 
-/// Where a value ends that goes on from `end` over the lines that are indented more than its key.
+/// Returns where a value ends. Its first line ends at `end`, and it goes on over the lines that are
+/// indented more than its key.
 fn value_end(text: &str, end: usize, indent: usize) -> usize {
     let is_inside = |line: &str| {
         let content = line.trim_start_matches(is_space);

@@ -36,8 +36,8 @@ const OTHERS: [(&str, &str); 24] = [
     ("digraph", "Graphviz"),
 ];
 
-/// What is known of a diagram before it is parsed, and so even if it does not parse.
-pub(crate) struct Outline {
+/// What is known of a diagram without parsing it, so that one with syntax errors still has a name.
+pub(crate) struct Preview {
     /// Whether its header is a state diagram's, or nearly so.
     pub is_state_diagram: bool,
     pub header: Span,
@@ -46,14 +46,14 @@ pub(crate) struct Outline {
     pub name: Option<Text>,
 }
 
-pub(crate) fn outline(file: &str, excerpt: &Excerpt) -> Outline {
+pub(crate) fn preview(file: &str, excerpt: &Excerpt) -> Preview {
     let source = prepare(file, excerpt, &mut Vec::new());
     let range = first_word(&source.masked);
     let name = source.settings.iter().find_map(|setting| {
         let name = setting.value.strip_prefix("name")?.strip_prefix(is_space)?;
         Some(setting.part(name))
     });
-    Outline {
+    Preview {
         is_state_diagram: resembles_header(source.raw(range.clone())),
         header: source.span(range),
         title: source.title.map(|title| title.value),

@@ -1,8 +1,9 @@
-//! Mermaid's lexer looks along the whole line before most tokens. Here each line is searched once.
+//! Searches each line once for what Mermaid's lexer looks for along the whole line before most
+//! tokens. Searching again for each token would take quadratic time.
 
 use super::{Marker, Range, is_blank, is_space, is_word, line_end};
 
-/// In the order in which Mermaid tries them, as are the markers.
+/// The directions, like the markers below, are in the order in which Mermaid tries them.
 const DIRECTIONS: [&str; 4] = ["tb", "bt", "rl", "lr"];
 const MARKERS: [(&str, Marker); 6] = [
     ("<<fork>>", Marker::Fork),
@@ -17,7 +18,8 @@ pub(super) struct Lookahead {
     lower: String,
     /// The part of a line that has been searched, with its line break.
     line: Range,
-    /// The last of each kind on that line.
+    /// The last place on that line of each direction. The next two fields hold the same for each
+    /// marker and for `{`.
     directions: [Option<Range>; 4],
     markers: Option<[Option<usize>; 6]>,
     brace: Option<usize>,

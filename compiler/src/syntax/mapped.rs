@@ -81,12 +81,12 @@ impl<'f> Mapped<'f> {
         }
     }
 
-    /// Trimmed, with its entities as written.
+    /// Returns the trimmed text of `range`, with its entities as written.
     pub fn verbatim(&self, range: Range) -> Text {
         self.read(range, entity::copy_first)
     }
 
-    /// Trimmed, with its entities decoded.
+    /// Returns the trimmed text of `range`, with its entities decoded.
     pub fn decoded(&self, range: Range) -> Text {
         self.read(range, entity::decode_first)
     }

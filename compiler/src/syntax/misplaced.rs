@@ -121,7 +121,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A `-` that is no part of a `-->`.
+    /// Explains a `-` that is no part of a `-->`.
     pub(super) fn dashes(&self, at: usize) -> Diagnostic {
         let (text, line) = (self.text, self.source.line_around(at));
         let is_shaft = |c| matches!(c, '-' | '.' | '=' | '<' | '>');
@@ -154,7 +154,8 @@ impl Parser<'_> {
         }
     }
 
-    /// In a flowchart's `A -- go --> B`, all after the source, and how a state diagram has it.
+    /// Reads a flowchart's `A -- go --> B`. Returns the range that follows the source, and the text
+    /// that a state diagram has there.
     fn labelled(&self, shaft: Range, line: Range) -> Option<(Range, String)> {
         let (label, target) = self.source.raw(shaft.end..line.end).split_once("-->")?;
         let arrow = format!("--> {} : {}", target.trim(), label.trim().trim_matches('"'));

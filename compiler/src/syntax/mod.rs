@@ -32,7 +32,7 @@ pub(crate) type Range = std::ops::Range<usize>;
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
     pub id: Range,
-    /// It is `[*]`.
+    /// Whether the reference is `[*]`.
     pub terminal: bool,
     /// The name after its `:::`.
     pub class: Option<Range>,
@@ -58,7 +58,8 @@ pub(crate) enum Statement {
         label: Option<Range>,
         whole: Range,
     },
-    /// `state "text" as A`, `state A {` and the like. With `opens`, a `Close` follows in time.
+    /// `state "text" as A`, `state A {` and the like. If `opens` is set, a `Close` ends the block
+    /// later.
     Declaration {
         id: Range,
         descriptions: Vec<Range>,
@@ -91,7 +92,7 @@ pub(crate) enum Statement {
     /// `}`.
     Close,
     /// A `state` line from which Mermaid draws nothing.
-    Idle { words: Range, whole: Range },
+    Ineffective { words: Range, whole: Range },
     /// All that Mermaid takes for a `direction` line, and the two words that make it one.
     Direction { whole: Range, words: Range },
     /// An `accDescr {` that is never closed.
@@ -113,7 +114,7 @@ impl Statement {
             | Self::Marker { id, .. }
             | Self::Embedded { id, .. }
             | Self::Fold { id, .. } => Some(id),
-            Self::Divider(whole) | Self::Idle { whole, .. } => Some(whole),
+            Self::Divider(whole) | Self::Ineffective { whole, .. } => Some(whole),
             Self::Close
             | Self::Direction { .. }
             | Self::Unclosed(_)

@@ -1,4 +1,4 @@
-//! Statements, one at a time, so that a limit stops the work as soon as it is passed.
+//! Parses statements one at a time, so that a limit stops the work as soon as it is passed.
 
 use super::embed::Outer;
 use super::lookahead::Lookahead;
@@ -13,7 +13,7 @@ use nom::multi::many0_count;
 /// Why a statement does not parse. `explain` turns it into words.
 #[derive(Debug)]
 pub(super) enum Fault {
-    /// No statement starts with this.
+    /// No statement starts with this token.
     Stray(Token),
     NoTarget {
         arrow: Range,
@@ -26,14 +26,14 @@ pub(super) enum Fault {
     Malformed(Keyword, Range),
     /// In `state Game Over {`, the words before the brace.
     SpacedName(Range),
-    /// The rest of a `state` line.
+    /// This `state` line has none of the known forms.
     Declaration(Range),
     UnclosedQuote(usize),
-    /// From `note` to the state's id.
+    /// The note has no `end note`. The range goes from `note` to the state's id.
     UnclosedNote(Range),
-    /// The id of a composite.
+    /// The composite with this id has no `}`.
     UnclosedBlock(Range),
-    /// The id of a `mermaid` block.
+    /// The `mermaid` block with this id has no `}`.
     UnclosedEmbed(Range),
     /// An `A@{ .. }` that says anything but `view: collapsed`.
     StateData(Range),
@@ -55,7 +55,7 @@ pub(crate) struct Parser<'a> {
     /// Whether labels are read as UML, which decides what a fix may write in them.
     pub(super) uml: bool,
     pub(super) peeked: Option<(usize, Token)>,
-    /// Recovery may have lost a brace, so their balance says nothing any more.
+    /// Whether error recovery may have skipped a brace. An unclosed block is then not reported.
     unsure_of_blocks: bool,
 }
 
@@ -254,7 +254,8 @@ impl<'a> Parser<'a> {
             | Fault::Declaration(range) => range.start,
             Fault::SpacedName(range) => range.end,
             Fault::UnclosedNote(_) | Fault::UnclosedEmbed(_) => {
-                // There is no telling where its text ends.
+                // The end of the note or block cannot be found, so the rest of the diagram is
+                // skipped.
                 self.unsure_of_blocks = true;
                 self.at = self.text.len();
                 return;

@@ -187,7 +187,8 @@ fn ignored_setting(mapped: &Mapped, line: Range, is_comment: bool) -> Option<Dia
     Some(warning.suggest("give it its own line", rewrite(replaced, "\n")))
 }
 
-/// The `;` that Mermaid drops from a line like `style A fill:#f00;`, lest it end an entity.
+/// Finds the `;` that Mermaid drops from a line like `style A fill:#f00;`, so that the colour is
+/// not read as an entity.
 fn after_colour(line: &str, keyword: &str) -> Option<usize> {
     let semicolon = line.rfind(';')?;
     let start = line[..semicolon].find(keyword)?;

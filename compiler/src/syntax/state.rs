@@ -12,7 +12,7 @@ fn as_keyword<'a>() -> impl nom::Parser<&'a str, Error = ()> {
 }
 
 impl Parser<'_> {
-    /// `None` if the line holds nothing more.
+    /// Parses the rest of a `state` line. Returns `None` if the line holds nothing more.
     pub(super) fn declaration(&mut self, keyword: Range) -> Result<Option<Statement>, Fault> {
         let mut words: Option<Range> = None;
         loop {
@@ -54,7 +54,7 @@ impl Parser<'_> {
             }
             let Some(id) = self.take(take_while1(|c| c != '{' && !is_space(c))) else {
                 self.take(char('\n'));
-                return Ok(words.map(|words| Statement::Idle {
+                return Ok(words.map(|words| Statement::Ineffective {
                     whole: keyword.start..words.end,
                     words,
                 }));

@@ -15,7 +15,7 @@ pub(super) enum Kind {
     Id,
     /// `[*]`.
     Terminal,
-    /// With its colon.
+    /// A label, including its colon.
     Label,
     Arrow,
     Divider,
@@ -25,7 +25,8 @@ pub(super) enum Kind {
     Close,
     Quoted,
     Keyword(Keyword),
-    /// With the range of the two words that count.
+    /// A line that Mermaid takes for a `direction`, with the range of the two words that make it
+    /// one.
     Direction(Range),
     Newline,
     End,
@@ -164,7 +165,7 @@ pub(super) fn keyword(input: &str, in_block: bool) -> Parsed<'_, Keyword> {
     }
 }
 
-/// What the top level recognises even before a `direction` later on the line.
+/// Reads the tokens that, at the top level, take priority over a `direction` later on the line.
 fn urgent(input: &str) -> Parsed<'_, Kind> {
     let reserved = |keyword, text| value(Kind::Keyword(keyword), whole_word(text));
     match input.as_bytes().first().map(u8::to_ascii_lowercase) {
@@ -198,7 +199,7 @@ fn plain(input: &str, in_block: bool) -> Parsed<'_, Kind> {
 fn skipped(input: &str, in_block: bool) -> Option<usize> {
     match input.chars().next()? {
         '#' | '%' => consumed(comment, input).or_else(|| {
-            // What is left of a directive without a name.
+            // A `%%` that is no comment is the start of a directive without a name.
             input.starts_with("%%").then_some(2)
         }),
         '\n' if !in_block => None,

@@ -1,6 +1,6 @@
 //! Records as events of the `tracing` crate.
 
-use super::{Deed, Record, Recorder};
+use super::{Entry, Record, Recorder};
 
 /// Sends each record to `tracing`, in the current span and with the target `mmd2rs`.
 ///
@@ -16,14 +16,14 @@ pub struct Tracing;
 impl Recorder for Tracing {
     fn record(&mut self, record: &Record<'_>) {
         let machine = record.machine();
-        match record.deed {
-            Deed::Enter(state) => tracing::debug!(target: "mmd2rs", machine, state, "enter"),
-            Deed::Exit(state) => tracing::debug!(target: "mmd2rs", machine, state, "exit"),
-            Deed::Fault(fault) => tracing::warn!(target: "mmd2rs", machine, %fault, "fault"),
-            Deed::Refuse { event, outcome } => {
+        match record.entry {
+            Entry::Enter(state) => tracing::debug!(target: "mmd2rs", machine, state, "enter"),
+            Entry::Exit(state) => tracing::debug!(target: "mmd2rs", machine, state, "exit"),
+            Entry::Fault(fault) => tracing::warn!(target: "mmd2rs", machine, %fault, "fault"),
+            Entry::Refuse { event, outcome } => {
                 tracing::info!(target: "mmd2rs", machine, %event, outcome, "refuse");
             }
-            Deed::Take(arrow) => tracing::info!(
+            Entry::Take(arrow) => tracing::info!(
                 target: "mmd2rs",
                 machine,
                 source = arrow.source,

@@ -58,7 +58,8 @@ impl TraceFile {
         Self::of(self.file.clone(), name.to_string())
     }
 
-    /// Why the latest line that was lost could not be written. The machine goes on regardless.
+    /// Takes the error with which the latest lost line could not be written. A lost line does not
+    /// stop the machine.
     pub fn take_error(&mut self) -> Option<io::Error> {
         self.error.take()
     }

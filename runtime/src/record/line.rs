@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Write};
 
-use super::{Deed, Record, Recorder};
+use super::{Entry, Record, Recorder};
 
 /// Writes a trace to a serial port, a `String` or anything else that takes text.
 ///
@@ -14,12 +14,13 @@ pub struct TraceWriter<W, N = &'static str> {
 }
 
 impl<W: Write, N: Display> TraceWriter<W, N> {
-    /// `instance` tells this machine from others of the same diagram in the trace.
+    /// Makes a recorder that writes to `writer`. `instance` tells this machine from others of the
+    /// same diagram in the trace.
     pub const fn new(writer: W, instance: N) -> Self {
         Self { writer, instance }
     }
 
-    /// The writer again.
+    /// Gives the writer back.
     pub fn into_inner(self) -> W {
         self.writer
     }
@@ -31,7 +32,8 @@ impl<W: Write, N: Display> Recorder for TraceWriter<W, N> {
     }
 }
 
-/// One object of JSON. It starts with `machine`, by which a reader finds it after a damaged line.
+/// Writes a record as one object of JSON. It starts with `machine`, by which a reader finds it
+/// after a damaged line.
 pub(super) fn write_line(
     out: &mut dyn Write,
     record: &Record<'_>,
@@ -45,15 +47,15 @@ pub(super) fn write_line(
     if let Some(micros) = micros {
         write!(out, ",\"time\":{micros}")?;
     }
-    match &record.deed {
-        Deed::Enter(state) => write!(out, ",\"enter\":{}", Quoted(state))?,
-        Deed::Exit(state) => write!(out, ",\"exit\":{}", Quoted(state))?,
-        Deed::Fault(fault) => write!(out, ",\"fault\":\"{fault:?}\"")?,
-        Deed::Refuse { event, outcome } => {
+    match &record.entry {
+        Entry::Enter(state) => write!(out, ",\"enter\":{}", Quoted(state))?,
+        Entry::Exit(state) => write!(out, ",\"exit\":{}", Quoted(state))?,
+        Entry::Fault(fault) => write!(out, ",\"fault\":\"{fault:?}\"")?,
+        Entry::Refuse { event, outcome } => {
             let event = Quoted(event);
             write!(out, ",\"refuse\":{event},\"outcome\":\"{outcome}\"")?;
         }
-        Deed::Take(arrow) => {
+        Entry::Take(arrow) => {
             let number = arrow.number;
             write!(out, ",\"take\":{number},\"arrow\":{}", Quoted(arrow))?;
             if let Some(event) = arrow.event {

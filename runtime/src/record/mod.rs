@@ -36,7 +36,8 @@ pub trait Recorder {
     /// Takes note of one thing that a machine did.
     fn record(&mut self, record: &Record<'_>);
 
-    /// Whether it is also given the events that the machine refuses. [`WithRefusals`] says yes.
+    /// Whether the recorder is also given the events that the machine refuses. The default is no,
+    /// and [`WithRefusals`] changes that.
     fn wants_refusals(&self) -> bool {
         false
     }
@@ -88,14 +89,14 @@ impl<R: Recorder> Recorder for WithRefusals<R> {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     diagram: Diagram,
-    deed: Deed<'a>,
+    entry: Entry<'a>,
 }
 
 /// A machine's name and fingerprint.
 type Diagram = (&'static str, &'static str);
 
 #[derive(Clone, Copy)]
-enum Deed<'a> {
+enum Entry<'a> {
     Enter(&'static str),
     Exit(&'static str),
     Take(Transition<&'a dyn fmt::Display>),
@@ -117,12 +118,12 @@ impl Record<'_> {
 
 impl fmt::Display for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.deed {
-            Deed::Enter(state) => write!(f, "enter {state}"),
-            Deed::Exit(state) => write!(f, "exit {state}"),
-            Deed::Take(arrow) => write!(f, "take {arrow}"),
-            Deed::Fault(fault) => write!(f, "fault: {fault}"),
-            Deed::Refuse { event, outcome } => write!(f, "refuse {event}: {outcome}"),
+        match &self.entry {
+            Entry::Enter(state) => write!(f, "enter {state}"),
+            Entry::Exit(state) => write!(f, "exit {state}"),
+            Entry::Take(arrow) => write!(f, "take {arrow}"),
+            Entry::Fault(fault) => write!(f, "fault: {fault}"),
+            Entry::Refuse { event, outcome } => write!(f, "refuse {event}: {outcome}"),
         }
     }
 }
@@ -149,7 +150,7 @@ impl<A, R: Recorder> Recorded<A, R> {
         Self { actions, recorder }
     }
 
-    /// The actions and the recorder, apart again.
+    /// Takes it apart into the actions and the recorder.
     pub fn into_parts(this: Self) -> (A, R) {
         (this.actions, this.recorder)
     }
@@ -188,30 +189,30 @@ impl<A: ?Sized, R> DerefMut for Recorded<&mut A, R, true> {
     }
 }
 
-/// For generated code.
+/// Generated code calls these functions.
 #[doc(hidden)]
 impl<A, R: Recorder, const BORROWED: bool> Recorded<A, R, BORROWED> {
-    fn note(this: &mut Self, diagram: Diagram, deed: Deed<'_>) {
-        this.recorder.record(&Record { diagram, deed });
+    fn note(this: &mut Self, diagram: Diagram, entry: Entry<'_>) {
+        this.recorder.record(&Record { diagram, entry });
     }
 
     pub fn __enter(this: &mut Self, diagram: Diagram, state: &'static str) {
-        Self::note(this, diagram, Deed::Enter(state));
+        Self::note(this, diagram, Entry::Enter(state));
     }
 
     pub fn __exit(this: &mut Self, diagram: Diagram, state: &'static str) {
-        Self::note(this, diagram, Deed::Exit(state));
+        Self::note(this, diagram, Entry::Exit(state));
     }
 
     pub fn __take<K: fmt::Display>(this: &mut Self, diagram: Diagram, arrow: &Transition<K>) {
         let event = arrow.event.as_ref().map(|kind| kind as &dyn fmt::Display);
         let (source, target, label) = (arrow.source, arrow.target, arrow.label);
         let arrow = Transition::new(source, target, event, label, arrow.line, arrow.number);
-        Self::note(this, diagram, Deed::Take(arrow));
+        Self::note(this, diagram, Entry::Take(arrow));
     }
 
     pub fn __fault(this: &mut Self, diagram: Diagram, fault: Fault) {
-        Self::note(this, diagram, Deed::Fault(fault));
+        Self::note(this, diagram, Entry::Fault(fault));
     }
 
     pub fn __refuse(this: &mut Self, diagram: Diagram, event: &dyn fmt::Display, outcome: Outcome) {
@@ -220,7 +221,7 @@ impl<A, R: Recorder, const BORROWED: bool> Recorded<A, R, BORROWED> {
                 Outcome::Guarded => "guarded",
                 _ => "ignored",
             };
-            Self::note(this, diagram, Deed::Refuse { event, outcome });
+            Self::note(this, diagram, Entry::Refuse { event, outcome });
         }
     }
 }

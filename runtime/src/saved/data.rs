@@ -15,7 +15,7 @@ pub(super) const BEFORE_TYPE: &str = ": ";
 
 /// A field of a `data` line.
 pub struct DataField {
-    /// Its place in [`super::Diagram::states`].
+    /// The index of the field's state in [`super::Diagram::states`].
     pub state: usize,
     pub name: &'static str,
     /// The type without its paths, or `None` for one that is [`Exact`].
@@ -121,7 +121,8 @@ pub(super) fn owners<C: SavedData>() -> impl Iterator<Item = usize> + Clone {
     states.filter(move |&state| previous.replace(state) != Some(state))
 }
 
-/// A compact format would read the bytes of one type as another, so there the key names the type too.
+/// The key of a saved field. A compact format would read the bytes of one type as another, so there
+/// the key names the type too.
 struct Key(&'static DataField);
 
 impl Serialize for Key {

@@ -9,7 +9,7 @@ use crate::timers::Nanos;
 pub struct Diagram {
     /// Simple states and composites, in preorder.
     pub states: &'static [State],
-    /// In preorder, so the top level is first.
+    /// The regions in preorder, so the top level is first.
     pub regions: &'static [Region],
     /// The number of the slot that stands for no state. A machine without one has a single lane.
     pub vacant: Option<usize>,
@@ -81,7 +81,7 @@ pub struct Clock {
     pub name: &'static str,
     /// The id that its first arrow leads to, or else that arrow's actions.
     pub does: &'static str,
-    /// `None` if it is computed.
+    /// The length, or `None` if it is computed.
     pub length: Option<Nanos>,
 }
 
@@ -99,7 +99,8 @@ impl Clock {
 /// Something that can wait in the queue.
 pub enum Work {
     Raised(&'static str),
-    /// Of a composite. The text tells it from the composite's other joins, as [`Clock::does`] would.
+    /// The completion of this composite. The text tells it from the composite's other completions,
+    /// as [`Clock::does`] does for timers.
     Completed(usize, &'static str),
 }
 
@@ -137,7 +138,7 @@ impl Diagram {
             .find(|&outer| self.state(outer).region == region)
     }
 
-    /// Their order is that of `State::ALL`.
+    /// Lists the simple states, in the order of `State::ALL`.
     pub(super) fn simple_states(&self) -> impl Iterator<Item = usize> {
         (0..self.states.len()).filter(|&state| self.state(state).is_simple)
     }

@@ -13,8 +13,8 @@ use super::{Active, Cause, Misfit, Parts, RestoreError, Saved, SavedData};
 use super::{FRAME, MACHINE};
 use crate::list;
 
-/// `TIMERS` is how many can run together. `deferred` is empty, and is filled. Gives the core, and
-/// how many of the deferred events have been offered.
+/// Reads a machine. `TIMERS` is how many timers can run together, and `deferred` is an empty list
+/// to fill. Returns the control state, and how many of the deferred events have been offered.
 pub fn load<'de, M: Saved, const TIMERS: usize, D: Deserializer<'de>>(
     deferred: &mut [Option<M::Deferred>],
     input: D,
@@ -22,8 +22,8 @@ pub fn load<'de, M: Saved, const TIMERS: usize, D: Deserializer<'de>>(
     load_with_data::<M, (), TIMERS, D>(deferred, &mut (), &mut [], input)
 }
 
-/// Does the same for a machine with state data, and fills its cells and those of its stack. After an
-/// error they may hold some of the data, and the caller drops them.
+/// Does what [`load`] does for a machine with state data, and fills its cells and those of its
+/// stack. After an error they may hold some of the data, and the caller drops them.
 pub fn load_with_data<'de, M, C, const TIMERS: usize, D>(
     deferred: &mut [Option<M::Deferred>],
     cells: &mut C,
@@ -70,6 +70,7 @@ impl<M: Saved, C: SavedData, const TIMERS: usize> Sink for Machine<'_, '_, M, C,
         input: D,
     ) -> Result<(), D::Error> {
         let parts = &mut self.parts;
+        // Each number is the position of a field in `MACHINE`.
         match field {
             0 => reader.check(reader.set_version(u32::deserialize(input)?)),
             1 => states::read_active::<M, D>(parts.active.lanes, reader, input),
@@ -94,7 +95,8 @@ impl<M: Saved, C: SavedData, const TIMERS: usize> Sink for Machine<'_, '_, M, C,
 }
 
 impl<M: Saved, C: SavedData, const TIMERS: usize> Machine<'_, '_, M, C, TIMERS> {
-    /// What depends on several fields, which may come in any order.
+    /// Checks and completes what depends on several fields. That must wait until all are read,
+    /// since they may come in any order.
     fn finish(self, cells: &mut C) -> Result<u16, Misfit> {
         let (mut parts, lock) = (self.parts, self.timers.lock());
         self.timers.check_expiries(list::len(self.deferred))?;
@@ -168,6 +170,7 @@ impl<M: Saved, C: SavedData, const TIMERS: usize> Sink for Frame<'_, M, C, TIMER
         reader: &Reader,
         input: D,
     ) -> Result<(), D::Error> {
+        // Each number is the position of a field in `FRAME`.
         match field {
             0 => states::read_active::<M, D>(self.0.lanes, reader, input),
             1 => reader.list(input, &mut self.1),

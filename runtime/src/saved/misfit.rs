@@ -56,30 +56,31 @@ impl<E: fmt::Debug + fmt::Display> Error for RestoreError<E> {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
-    /// A later release of mmd2rs wrote it.
+    /// A later release of mmd2rs wrote the save.
     NewerVersion,
-    /// It names a state or history that the diagram does not have.
+    /// The save names a state or history that the diagram does not have.
     UnknownState,
-    /// It holds an event that the diagram does not defer or raise, or one with other fields.
+    /// The save holds an event that the diagram does not defer or raise, or one with other fields.
     UnknownEvent,
-    /// It names a variable that the diagram does not have.
+    /// The save names a variable that the diagram does not have.
     UnknownVariable,
-    /// Its timers cannot be matched with the diagram's.
+    /// The saved timers cannot be matched with the diagram's.
     UnknownTimer,
     /// A value does not fit its type.
     OutOfRange,
     /// No machine could be like this, as with two active states in one region.
     Impossible,
-    /// It holds more than a `capacity` allows.
+    /// The save holds more than a `capacity` allows.
     OverCapacity,
     /// A part of the format is missing, unknown or repeated.
     Malformed,
-    /// Its data has a field that the diagram lacks or gives another type, or lacks one that has no default.
+    /// The saved data has a field that the diagram lacks or gives another type, or lacks one that
+    /// has no default.
     UnknownField,
 }
 
 impl Cause {
-    /// `subject` takes the place of `{}` in the message.
+    /// Makes a misfit with this cause. `subject` takes the place of `{}` in the message.
     pub(super) fn of(self, message: &'static str, subject: impl fmt::Display) -> Misfit {
         let mut kept = Subject {
             bytes: [0; Subject::ROOM],
@@ -104,7 +105,7 @@ pub struct Misfit {
 }
 
 impl Misfit {
-    /// Which kind it is.
+    /// Returns the kind of misfit.
     #[must_use]
     pub const fn cause(&self) -> Cause {
         self.cause
@@ -140,7 +141,8 @@ impl fmt::Debug for Misfit {
 
 impl Error for Misfit {}
 
-/// The start of a text from the input, which is gone by the time the error is shown.
+/// A copy of the start of a text from the input. It is copied because the input is gone by the time
+/// the error is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Subject {
     bytes: [u8; Self::ROOM],

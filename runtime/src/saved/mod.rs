@@ -102,9 +102,9 @@ pub trait Saved: Sized + 'static {
     const STATES: &'static [Self::State];
     /// Each value of a lane, by its number.
     const SLOTS: &'static [Self::Slot];
-    /// One for each of [`Diagram::clocks`].
+    /// The machine's value for each of [`Diagram::clocks`].
     const TIMERS: &'static [Self::Timer] = &[];
-    /// One for each of [`Diagram::work`].
+    /// The machine's value for each of [`Diagram::work`].
     const OWED: &'static [Self::Owed] = &[];
 
     fn number(slot: Self::Slot) -> usize;
@@ -119,7 +119,7 @@ pub trait Saved: Sized + 'static {
         }
     }
 
-    /// This and the next are those of [`crate::call::ControlState`].
+    /// This function and `place_of` are the same as those of [`crate::call::ControlState`].
     #[must_use]
     fn expiry(_place: usize) -> Option<Self::Timer> {
         None
@@ -202,7 +202,7 @@ pub fn save_name<S: Serializer>(name: &impl Display, serializer: S) -> Result<S:
     serializer.collect_str(name)
 }
 
-/// A `State` or `Superstate`, by its id or a former one.
+/// Reads a `State` or `Superstate`, by its id or a former one.
 pub fn load_state<'de, T: FromStr, D: Deserializer<'de>>(
     diagram: &Diagram,
     deserializer: D,

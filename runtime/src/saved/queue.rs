@@ -87,6 +87,7 @@ impl<M: Saved> Sink for Owed<M> {
     ) -> Result<(), D::Error> {
         let diagram = M::DIAGRAM;
         reader.text(input, |text| {
+            // Each number is the position of a field in `WORK`.
             match field {
                 0 if text == RAISED || text == COMPLETED => self.is_raised = text == RAISED,
                 0 => return Err(Cause::Malformed.of("`{}` is no kind of work", text)),

@@ -11,7 +11,8 @@ use super::{Cause, DATA, FIRST_VERSION, LATEST_VERSION, Misfit, Record, RestoreE
 
 /// Where the parts of a record, list or map go.
 pub(super) trait Sink {
-    /// `index` is that of a record's field or a list's item, or what [`Keyed::key`] gave.
+    /// Reads one part. `index` is that of a record's field or a list's item, or what [`Keyed::key`]
+    /// gave.
     fn take<'de, D: Deserializer<'de>>(
         &mut self,
         index: usize,
@@ -28,7 +29,8 @@ pub(super) trait Keyed: Sink {
 pub(super) struct Reader {
     /// The misfit that stopped the reading, which a format's own error may not keep.
     misfit: Cell<Option<Misfit>>,
-    /// A compact format gives the version first. One with named fields may give it last.
+    /// The save's version, once it is read. A compact format gives the version first. One with
+    /// named fields may give it last.
     version: Cell<u32>,
     some_record_has_data: Cell<bool>,
     some_record_lacks_data: Cell<bool>,
@@ -74,7 +76,7 @@ impl Reader {
         (self.misfit.get()).map_or(RestoreError::Format(error), RestoreError::Misfit)
     }
 
-    /// The text is only lent, so `parse` turns it into something that lasts.
+    /// Reads a text. The format only lends it, so `parse` turns it into something that lasts.
     pub fn text<'de, T, D: Deserializer<'de>>(
         &self,
         input: D,
@@ -203,7 +205,8 @@ impl<'de, S: Sink> Visitor<'de> for Fields<'_, S> {
         Ok(())
     }
 
-    /// Databases reorder keys. So an unknown field is refused last, when the version has been seen.
+    /// Reads the fields in any order, since databases reorder keys. An unknown field is refused
+    /// last, so that a save from a newer release is reported by its version.
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let Self(reader, fields, sink) = self;
         let (mut seen, mut unknown) = ([false; super::MACHINE.1.len()], None);

@@ -29,7 +29,8 @@ macro_rules! record {
     }};
 }
 
-/// `core` is a copy, so that one way of lending serves both saving and loading.
+/// Writes a machine. It takes a copy of the control state, because `Saved::lend` needs `&mut` and
+/// serves both saving and loading.
 pub fn save<M: Saved, S: Serializer>(
     core: M::Core,
     deferred: &[Option<M::Deferred>],
@@ -39,7 +40,7 @@ pub fn save<M: Saved, S: Serializer>(
     write::<M, (), S>(core, deferred, offered, &(), &[], output)
 }
 
-/// Does the same for a machine with state data, given its cells and those of its stack.
+/// Does what [`save`] does for a machine with state data, given its cells and those of its stack.
 pub fn save_with_data<M: Saved, C: SavedData + Cells, S: Serializer>(
     core: M::Core,
     deferred: &[Option<M::Deferred>],
@@ -111,7 +112,8 @@ fn data_field<'a, M: Saved, C: SavedData>(
     (M::VERSION > FIRST_VERSION).then(|| data::by_state::<M, C>(lanes, cells))
 }
 
-/// Compact formats need the length first, which a filter does not tell them.
+/// Serializes an iterator as a list. It counts the items first, because compact formats need the
+/// length and a filtered iterator does not give it.
 struct List<I>(I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
@@ -197,7 +199,7 @@ struct Timer {
     name: &'static str,
     does: Does,
     length: Nanos,
-    /// `None` if it is spent.
+    /// The time that is left, or `None` if the timer has already fired.
     left: Option<Nanos>,
 }
 
@@ -219,7 +221,8 @@ impl Timer {
         }
     }
 
-    /// An expiry belongs to no state, and only the time that it has left is kept.
+    /// Makes the saved form of an expiry. It belongs to no state, and only the time that it has
+    /// left is kept.
     fn expiry(place: usize, left: Nanos) -> Self {
         Self {
             state: "",
@@ -281,7 +284,7 @@ impl<M: Saved> Serialize for Payload<'_, M> {
     }
 }
 
-/// Its kind, its name and what it does.
+/// An item of owed work: its kind, its name and what it does.
 struct Owed(&'static str, &'static str, &'static str);
 
 impl Serialize for Owed {

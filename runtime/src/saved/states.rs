@@ -1,4 +1,4 @@
-//! Between lists of states and the lanes that hold them.
+//! Converts between saved lists of states and the lanes that hold them.
 
 use serde_core::Deserializer;
 
@@ -31,13 +31,13 @@ impl<'a, M: Saved> Row<'a, M> {
         self.is_taken(&M::DIAGRAM.state(state).seat)
     }
 
-    /// The simple ones, in written order.
+    /// Lists the active simple states, in written order.
     pub fn states(&self) -> impl Iterator<Item = usize> + Clone + use<'a, M> {
         (self.lanes.iter()).filter_map(|&slot| M::DIAGRAM.simple_state_in(M::number(slot)))
     }
 
-    /// Each region of each active composite must hold a state. That also rules out states which
-    /// exclude each other, since both would need the first lane of the region around them.
+    /// Checks that each region of each active composite holds a state. That also rules out states
+    /// which exclude each other, since both would need the first lane of the region around them.
     fn check_whole(&self) -> Result<(), Misfit> {
         let diagram = M::DIAGRAM;
         let outside = diagram.owner(self.region);
@@ -73,7 +73,8 @@ impl<M: Saved> Memory<'_, M> {
         }
     }
 
-    /// `child` is the direct child of the region that is or holds the state.
+    /// Puts a saved state in the history. `child` is the direct child of the region that is or
+    /// holds the state.
     fn remember(&mut self, state: usize, child: usize) -> Result<(), Misfit> {
         if self.deep {
             place::<M>(self.lanes, self.region, simple::<M>(state)?)

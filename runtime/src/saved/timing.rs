@@ -1,6 +1,7 @@
 //! Reads saved timers, and starts each as the timer that it has become in the present diagram.
 //!
-//! Every timer of an active state is saved, a spent one too. So one that is not there is new.
+//! Every timer of an active state is saved, even one that has already fired. So a timer that the
+//! save lacks must be new in the diagram.
 
 use core::marker::PhantomData;
 
@@ -16,7 +17,7 @@ use crate::timers::{self, Nanos, Timer};
 /// A saved timer. Its texts are the diagram's copies, or `None` where the diagram has no such text.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
-    /// It is [`NO_STATE`] for an expiry.
+    /// The index of the timer's state, or [`NO_STATE`] for an expiry.
     state: usize,
     /// For an expiry, the place of its event among the deferred ones.
     place: Option<usize>,
@@ -80,6 +81,7 @@ impl<M: Saved> Sink for Reading<M> {
     ) -> Result<(), D::Error> {
         let (diagram, entry) = (M::DIAGRAM, &mut self.0);
         let clocks = diagram.clocks.iter();
+        // Each number is the position of a field in `TIMER`.
         match field {
             0 => {
                 entry.state = reader.text(input, |id| {
@@ -166,7 +168,8 @@ impl<M: Saved, const ROOM: usize> Entries<M, ROOM> {
         if is_unread || is_lifted || list::push(&mut self.0, ROOM, entry) {
             return Ok(());
         }
-        // There is room for all that can run together, so some state has more than its share.
+        // The list is full, although it has room for all timers that can run together. So some
+        // state has more saved timers than the diagram gives it, or is not active.
         let all = self.entries().chain([&entry]);
         let surplus = all.clone().find(|one| {
             let clocks = (M::DIAGRAM.clocks.iter()).filter(|clock| clock.state == one.state);
@@ -284,7 +287,8 @@ struct Resumed<I> {
 }
 
 impl Entry {
-    /// A timer that is now shorter than it has run is due, but no more overdue than it was.
+    /// Returns the timer as it goes on after the restore. If the diagram has made it shorter than
+    /// it has already run, it is due, but no more overdue than it was.
     fn resumed<I>(&self, id: Option<I>, fixed: Option<Nanos>) -> Resumed<I> {
         let (length, overdue) = (fixed.unwrap_or(self.length), i128::from(self.overdue));
         let due = i128::from(length) - i128::from(self.elapsed) - overdue;

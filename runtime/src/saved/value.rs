@@ -31,7 +31,7 @@ pub(super) fn out_of_range(name: impl fmt::Display, value: impl fmt::Display) ->
 pub trait Scalar {
     fn get(&self) -> Plain;
 
-    /// Says whether the value fits.
+    /// Sets the value if it fits the type, and says whether it did.
     fn set(&mut self, value: Plain) -> bool;
 }
 

@@ -87,7 +87,7 @@ impl Sink for Vars<'_, '_> {
     }
 }
 
-/// Gives a borrowed scalar a size, which it needs to be lent on as an [`Exact`].
+/// Wraps a `dyn Scalar` in a sized type, which can then be passed as a `dyn Exact`.
 struct Lent<'a>(&'a mut dyn Scalar);
 
 impl Scalar for Lent<'_> {

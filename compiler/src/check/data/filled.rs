@@ -50,7 +50,8 @@ pub(super) fn check(chart: &Chart, ways: &Ways, wording: &Wording, report: &mut 
 struct Holders {
     /// The states that have such a field themselves.
     owners: HashSet<usize>,
-    /// Those states, each region whose states are all in this set, and the composite of such a region.
+    /// The sources at which such a field is always active: the owners, each region whose states are
+    /// all in this set, and the composite of such a region.
     always: HashSet<usize>,
 }
 

@@ -27,7 +27,7 @@ struct Moves<'c> {
     fields_by_carrier: Vec<Vec<DataId>>,
     /// The legs from which on a step may be abandoned.
     may_be_abandoned: HashSet<usize>,
-    /// The arrows among those that lie in a region beside another.
+    /// The arrows among those legs that lie in one of several parallel regions.
     abandoned_in_regions: Vec<ArrowId>,
     /// The arrows that exit each node and nothing around it, by [`Chart::source_index`]. Those that
     /// exit whatever is active in a region are listed under that region.

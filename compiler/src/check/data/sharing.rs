@@ -47,7 +47,9 @@ pub(super) fn check(chart: &Chart, ways: &Ways, report: &mut Report) {
     let mut choices = Vec::new();
     for node in chart.node_ids() {
         if matches!(chart[node].kind, NodeKind::Choice(_))
-            && forks_around(chart, chart[node].region).next().is_some()
+            && parallel_composites_around(chart, chart[node].region)
+                .next()
+                .is_some()
         {
             choices.push(chart.leg_index(Leg::Junction(node)));
         }
@@ -61,8 +63,12 @@ pub(super) fn check(chart: &Chart, ways: &Ways, report: &mut Report) {
     }
 }
 
-/// Lists each composite with several regions that holds this region, along with the one of its own that does.
-fn forks_around(chart: &Chart, region: RegionId) -> impl Iterator<Item = (NodeId, RegionId)> {
+/// Lists each composite with several regions that lies around `region`, each with its own region
+/// that holds `region`.
+fn parallel_composites_around(
+    chart: &Chart,
+    region: RegionId,
+) -> impl Iterator<Item = (NodeId, RegionId)> {
     let around = chart.regions_around(region);
     let owned = around.filter_map(|it| Some((chart[it].owner?, it)));
     owned.filter(|&(owner, _)| chart[owner].regions().len() > 1)
@@ -119,15 +125,18 @@ fn parts(
         };
         assignments.extend((!value.is_payload).then_some(leg));
         let is_taken_at_once = ways.enters[leg].iter().any(|it| own_field(it).is_some());
-        let is_in_fork = forks_around(chart, region_of(chart, leg)).next().is_some();
-        if before_choice.contains(&leg) && is_in_fork && !is_taken_at_once {
+        let is_in_parallel_region = parallel_composites_around(chart, region_of(chart, leg))
+            .next()
+            .is_some();
+        if before_choice.contains(&leg) && is_in_parallel_region && !is_taken_at_once {
             stores.push((leg, value));
         }
     }
     if stores.is_empty() {
         return Vec::new();
     }
-    // An assignment is harmed by more than a payload is, so it is the one to note.
+    // Assignments come first, so that they are the ones noted. Any other region can spoil an
+    // assigned value, but only an assignment can spoil a payload.
     stores.order_by_key(|(_, value)| value.is_payload);
     let mut waiting = HashMap::new();
     let mut seen = HashSet::new();
@@ -173,12 +182,13 @@ fn parts(
 }
 
 fn check_parts(chart: &Chart, parts: &[Part], report: &mut Report) {
-    // Of two parts in different regions of a composite, one lies beside any third.
+    // Two rivals from different regions of a composite are enough, since one of them lies beside
+    // any third part.
     let mut rivals = HashMap::<_, Vec<(RegionId, &Part)>>::new();
     for part in parts {
-        for (fork, region) in forks_around(chart, part.region) {
+        for (composite, region) in parallel_composites_around(chart, part.region) {
             for needs_assignment in [false, part.assigns] {
-                let key = (part.occasion, fork, needs_assignment);
+                let key = (part.occasion, composite, needs_assignment);
                 let known = rivals.entry(key).or_default();
                 if known.len() < 2 && known.iter().all(|&(other, _)| other != region) {
                     known.push((region, part));
@@ -192,10 +202,11 @@ fn check_parts(chart: &Chart, parts: &[Part], report: &mut Report) {
             continue;
         };
         // Every region has the same payload, so only an assignment can spoil that.
-        let rival = forks_around(chart, part.region).find_map(|(fork, region)| {
-            let known = rivals.get(&(part.occasion, fork, is_payload))?;
-            known.iter().find(|&&(other, _)| other != region)
-        });
+        let rival =
+            parallel_composites_around(chart, part.region).find_map(|(composite, region)| {
+                let known = rivals.get(&(part.occasion, composite, is_payload))?;
+                known.iter().find(|&&(other, _)| other != region)
+            });
         let Some((_, rival)) = rival.filter(|_| reported.insert(span)) else {
             continue;
         };

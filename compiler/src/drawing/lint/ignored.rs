@@ -47,15 +47,15 @@ impl Linter<'_> {
                     self.late_marker(&builder.drawing.shapes[it], drawn_as(*kind), whole, builder)
                 })
             }
-            Statement::Idle { words, whole }
+            Statement::Ineffective { words, whole }
                 if self
                     .raw(words)
                     .contains(|c| is_space(c) || c == ':' || c == '<') =>
             {
-                Some(self.idle_line(words, whole))
+                Some(self.ineffective_line(words, whole))
             }
-            Statement::Idle { words, whole } => {
-                self.idle
+            Statement::Ineffective { words, whole } => {
+                self.bare_declarations
                     .push((words.clone(), whole.clone(), builder.area()));
                 None
             }
@@ -136,8 +136,9 @@ impl Linter<'_> {
         ])
     }
 
-    /// A `state` line with more than an id, but in none of the forms that declare something.
-    fn idle_line(&self, words: &Range, whole: &Range) -> Diagnostic {
+    /// Warns of a `state` line with more than an id, but in none of the forms that declare
+    /// something.
+    fn ineffective_line(&self, words: &Range, whole: &Range) -> Diagnostic {
         let text = self.raw(words);
         let keyword = trim(&self.source.masked, whole.start..words.start);
         if !keyword.is_empty() && (text.starts_with("-->") || text.starts_with(':')) {
@@ -178,9 +179,9 @@ impl Linter<'_> {
         warning.help("a state with a longer name is `state \"Game Over\" as GameOver`")
     }
 
-    /// `state A` does no harm if the rest of the diagram puts `A` there anyway.
+    /// Warns of each bare `state A`, unless the rest of the diagram draws `A` in that block anyway.
     pub(super) fn undeclared(&mut self, builder: &Builder) {
-        for (id, whole, area) in std::mem::take(&mut self.idle) {
+        for (id, whole, area) in std::mem::take(&mut self.bare_declarations) {
             let name = self.raw(&id);
             let meant = builder.areas[area as usize].scope.owner();
             let effect = match builder.find(area, name) {

@@ -11,10 +11,11 @@ use crate::diagnostic::{Diagnostic, has_room};
 use crate::span::Span;
 use crate::syntax::{Prepared, Range, Statement, line_end};
 
-/// A warning may copy its line for a fix, and one line can be the whole file.
+/// The warnings for one line are limited, because each may copy the line for its fix, and one line
+/// can be the whole file.
 const WARNINGS_PER_LINE: usize = 8;
 
-/// Sees each statement after the builder has, and then the whole drawing.
+/// The linter sees each statement after the builder has taken it, and then the whole drawing.
 pub(super) struct Linter<'a> {
     source: &'a Prepared<'a>,
     found: &'a mut Vec<Diagnostic>,
@@ -25,8 +26,8 @@ pub(super) struct Linter<'a> {
     next_line: usize,
     allowance: usize,
     /// Each `state A` that declares nothing: the id, the whole line, and its area.
-    idle: Vec<(Range, Range, u32)>,
-    /// Labels with a colon in them. They get one warning between them.
+    bare_declarations: Vec<(Range, Range, u32)>,
+    /// The labels that have a colon in them, which share one warning.
     colons: Vec<Range>,
 }
 
@@ -39,7 +40,7 @@ impl<'a> Linter<'a> {
             line_end: 0,
             next_line: 0,
             allowance: WARNINGS_PER_LINE,
-            idle: Vec::new(),
+            bare_declarations: Vec::new(),
             colons: Vec::new(),
         }
     }
@@ -49,7 +50,8 @@ impl<'a> Linter<'a> {
             self.next_line = line_end(&self.source.masked, first.start) + 1;
             self.allowance = self.found.len() + WARNINGS_PER_LINE;
         }
-        // These two may be the cause of a syntax error, and are cheap.
+        // These two statements may be the cause of a syntax error, so they are checked even past
+        // the line's limit.
         let swallows = matches!(
             statement,
             Statement::Direction { .. } | Statement::Unclosed(_)

@@ -22,7 +22,7 @@ impl Linter<'_> {
         for edge in &builder.drawing.edges {
             for (inner, outer) in [(edge.from, edge.to), (edge.to, edge.from)] {
                 if let (Some(shape), Some(outer)) = (inner.shape, outer.shape) {
-                    let is_reported = builder.histories[outer].inside_itself.is_some();
+                    let is_reported = builder.records[outer].inside_itself.is_some();
                     if !is_reported && builder.ancestors(shape).any(|ancestor| ancestor == outer) {
                         beside[shape].get_or_insert(inner.span);
                     }
@@ -36,17 +36,17 @@ impl Linter<'_> {
 }
 
 fn moved(builder: &Builder, shape: ShapeId, beside: Option<Span>) -> Option<Diagnostic> {
-    let (history, shapes) = (&builder.histories[shape], &builder.drawing.shapes);
+    let (record, shapes) = (&builder.records[shape], &builder.drawing.shapes);
     let (id, scope, spans) = (
         &shapes[shape].id,
         shapes[shape].scope,
         &shapes[shape].mentions,
     );
-    let placed = spans[history
+    let placed = spans[record
         .placed_by
-        .filter(|_| history.inside_itself.is_none())?];
+        .filter(|_| record.inside_itself.is_none())?];
     let scope_of = |mention: &Mention| builder.areas[mention.area as usize].scope;
-    let mentions = || history.mentions.iter().zip(spans.iter().copied());
+    let mentions = || record.mentions.iter().zip(spans.iter().copied());
     let is_meant =
         mentions().any(|(mention, _)| scope_of(mention) == scope && is_deliberate(mention));
     let around: Vec<_> = builder
@@ -56,7 +56,8 @@ fn moved(builder: &Builder, shape: ShapeId, beside: Option<Span>) -> Option<Diag
 
     let is_there =
         |role| mentions().any(|(other, _)| other.role == role && scope_of(other) == scope);
-    // Its block may be written further out, as Mermaid's own examples do.
+    // A state with arrows in and out here belongs here, even if its own block is written further
+    // out, as in Mermaid's examples.
     let is_passed_through = is_there(Role::Source) && is_there(Role::Target);
 
     let rival = mentions().find(|(mention, _)| {

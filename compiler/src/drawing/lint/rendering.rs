@@ -9,7 +9,8 @@ use crate::drawing::{Shape, ShapeId, ShapeKind};
 use crate::span::Span;
 use std::collections::{BTreeMap, HashSet};
 
-/// Mermaid's name for the whole diagram, and what every JavaScript object has.
+/// The ids that break Mermaid: its own name for the whole diagram, and the properties that every
+/// JavaScript object has.
 const TAKEN_IDS: [&str; 9] = [
     "root",
     "__proto__",
@@ -74,26 +75,26 @@ fn overdescribed(shape: &Shape) -> Option<Diagnostic> {
 }
 
 fn crash(builder: &Builder, index: ShapeId) -> Option<Diagnostic> {
-    let (shape, history) = (&builder.drawing.shapes[index], &builder.histories[index]);
+    let (shape, record) = (&builder.drawing.shapes[index], &builder.records[index]);
     let (id, first) = (&shape.id, shape.mentions[0]);
     if TAKEN_IDS.contains(&id.as_str()) {
         let help = format!("show the name through an alias: `state \"{id}\" as {id}_`");
         return Some(failure(first, &format!("a state with the id `{id}`")).help(help));
     }
-    if let Some(inside) = history.inside_itself {
+    if let Some(inside) = record.inside_itself {
         return Some(
             failure(inside, &format!("`{id}`, which is mentioned inside itself"))
                 .help("write this line at the top level"),
         );
     }
     let is_bare = shape.kind == ShapeKind::State && shape.descriptions.is_empty();
-    (is_bare && history.mentions[0].role == Role::Noted).then(|| {
+    (is_bare && record.mentions[0].role == Role::Noted).then(|| {
         failure(first, &format!("`{id}`, whose first mention is a note"))
             .help("move the note below a line that has the state")
     })
 }
 
-/// `root_start` and `Active_end` are the ids that Mermaid gives to `[*]`.
+/// Warns of an id such as `root_start` or `Active_end`, which Mermaid also gives to a `[*]`.
 fn merged(
     builder: &Builder,
     shape: &Shape,

@@ -7,7 +7,7 @@ use super::Linter;
 use crate::diagnostic::{Diagnostic, picture};
 use crate::syntax::{Range, Reference, Statement, is_space, line_end};
 
-/// Enough of a line's statements to tell what went wrong on it.
+/// The most statements that are kept of one line, which is enough to tell what went wrong on it.
 const KEPT: usize = 32;
 
 /// The states that a statement names, first and last, and the text that ends it.
@@ -71,7 +71,7 @@ impl Linter<'_> {
         })
     }
 
-    /// What a flowchart, PlantUML or a programming language would have understood.
+    /// Warns of syntax that belongs to a flowchart, to PlantUML or to a programming language.
     fn foreign(&self) -> Option<Diagnostic> {
         let first = self.ids().next()?;
         let replace = |range: &Range, text: &str| vec![self.source.edit(range.clone(), text)];
@@ -155,7 +155,7 @@ impl Linter<'_> {
         }
     }
 
-    /// A `;` in a label, a description or a one-line note.
+    /// Warns of a `;` in a label, a description or a one-line note.
     fn cut_text(&self) -> Option<Diagnostic> {
         let masked = &self.source.masked;
         let (text, at) = self.line.windows(2).find_map(|pair| {
@@ -187,7 +187,7 @@ impl Linter<'_> {
         ))
     }
 
-    /// `Mode::Fast --> B`.
+    /// Warns of an id that a colon cuts short, as in `Mode::Fast --> B`.
     fn cut_id(&self) -> Option<Diagnostic> {
         let (_, last, text) = parts(self.line.first()?)?;
         let text = text.filter(|_| !matches!(self.line[0], Statement::Note { .. }))?;
@@ -233,7 +233,7 @@ impl Linter<'_> {
         })
     }
 
-    /// `Idle --> Low Power`.
+    /// Warns of an id with a space in it, as in `Idle --> Low Power`.
     fn spaced(&self) -> Option<Diagnostic> {
         let joined = |pair: &[Statement]| {
             let ((_, last, text), (next, ..)) = (parts(&pair[0])?, parts(&pair[1])?);
@@ -270,7 +270,7 @@ impl Linter<'_> {
         Some(warning.suggest("show the name through an alias", alias))
     }
 
-    /// An id that no arrow could name.
+    /// Warns of an id that no arrow could name.
     fn unusable_id(&self, id: &Range) -> Option<Diagnostic> {
         let name = &self.source.masked[id.clone()];
         let message = format!("all of `{}` is this state's id", self.raw(id));

@@ -20,7 +20,8 @@ impl Linter<'_> {
                 self.push(comment.and_then(|at| self.comment(text, at)));
                 let text = text.start..comment.unwrap_or(text.end);
                 self.push(self.tag(&text));
-                // One at the very start is from an id like `Mode::Fast`, which has its own warning.
+                // A colon at the very start comes from an id like `Mode::Fast`, which has its own
+                // warning.
                 if self.source.masked[text.clone()].find(':') > Some(0) {
                     self.colons.push(text);
                 }

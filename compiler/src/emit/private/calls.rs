@@ -6,7 +6,7 @@ use crate::model::{Access, Argument, Expr, Field, MethodId, Place, Type};
 use crate::program::{DataChange, Passing};
 
 impl Scope<'_> {
-    /// The field, for a parameter that takes it in the `wanted` way.
+    /// Spells a payload field as the argument for a parameter that takes it in the `wanted` way.
     pub fn field(&self, field: &Field, wanted: Passing, cloned: &[String]) -> String {
         let name = rust::variable(&field.name);
         // A `&mut` is reborrowed by the call.
@@ -22,7 +22,8 @@ impl Scope<'_> {
         }
     }
 
-    /// `mut `, for a variable that owns a payload field which some action borrows mutably.
+    /// Returns `mut ` if some action borrows this payload field mutably, for the variable that owns
+    /// it.
     pub fn mutability(&self, field: &Field) -> &'static str {
         only_if(
             self.emitter
@@ -52,7 +53,7 @@ impl Scope<'_> {
             Argument::Field(field) => self.field(field, passing, cloned),
             Argument::Data(place, access) => self.take(*place, *access),
             Argument::Value(value) if passing != Passing::Owned => self.expr(value).borrowed(),
-            // A member stays where it is, whatever its type.
+            // A member cannot be moved out of its value, so it is borrowed, copied or cloned.
             Argument::Value(value @ Expr::Member { is_call, .. }) => match self.expr(value) {
                 member if ty.shared_reference => member.borrowed(),
                 member if *is_call || ty.scalar.is_some() => member.to_string(),
@@ -85,7 +86,8 @@ impl Scope<'_> {
         let mut later = Vec::new();
         let conflicts = Self::conflicts(arguments);
         for (index, argument) in arguments.iter().enumerate() {
-            // What is computed from a value is computed before that value is lent or given away.
+            // An argument that reads a value is computed first, before another argument borrows
+            // that value mutably or moves it.
             if conflicts
                 && matches!(
                     argument,
@@ -111,7 +113,8 @@ impl Scope<'_> {
         let mut before = self.borrow_carried([value]);
         let is_long = value.value().is_some_and(|it| !it.parts().is_empty());
         let mut value = self.argument(value, &chart[carrier].ty, Passing::Owned, cloned);
-        // A value that borrows from the carrier which takes it must be complete first.
+        // The value may borrow from the carrier that is about to take it, so it is computed in a
+        // statement of its own.
         if (is_long || !before.is_empty()) && !matches!(place, Place::Pending(_)) {
             let variable = &self.emitter.plan.data.carriers[carrier.0].pending;
             before += &format!("let {variable} = {value};");
@@ -163,7 +166,8 @@ impl Scope<'_> {
 /// A call of the method of `Actions` that has this name.
 pub(super) fn call_of(name: &str, passed: &[String]) -> String {
     let passed = passed.join(", ");
-    // The prelude's methods of these names would take `actions` by value, and so come first.
+    // Method syntax would find the prelude's `into` or `try_into` first, since those take `actions`
+    // by value.
     if name == "into" || name == "try_into" {
         return format!(
             "A::{name}(actions{}{passed})",

@@ -33,7 +33,7 @@ fn is_float(ty: &Type) -> bool {
     matches!(ty.scalar, Some(Scalar::Float(_)))
 }
 
-/// What a value is compared and hashed by.
+/// Returns the expression by which a value is compared and hashed.
 fn key(value: &str, is_float: bool) -> String {
     match is_float {
         true => format!("float_key(&{value})"),
@@ -128,8 +128,8 @@ impl Emitter<'_> {
         text
     }
 
-    /// The simple state that the region's histories lead to by themselves, with no action on the way.
-    /// To remember it is as good as to remember nothing.
+    /// Returns the simple state that the region's histories lead to by default, with no action on
+    /// the way. A history that remembers this state behaves as one that remembers nothing.
     fn plain_default(&self, region: RegionId) -> Option<NodeId> {
         let chart = self.chart;
         let histories = (chart[region].nodes.iter())
@@ -265,7 +265,8 @@ impl Emitter<'_> {
             + only_if(self.machine_has("Hash"), &hash_impl("Deferred", &hashed))
     }
 
-    /// The runtime's `state_data!` has given these types `Clone` and `PartialEq`.
+    /// Implements `Copy`, `Eq` and `Hash` for the data's types. The runtime's `state_data!` has
+    /// already given them `Clone` and `PartialEq`.
     fn data_traits(&self) -> String {
         if !self.has_data() {
             return String::new();

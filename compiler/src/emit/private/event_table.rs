@@ -3,7 +3,7 @@
 use super::expression::Scope;
 use crate::emit::rust::{self, only_if};
 use crate::emit::{Emitter, Page};
-use crate::plan::{Ending, EventTable, TableArm, Tabled};
+use crate::plan::{Destination, EventTable, TableArm, Tabled};
 use crate::program::{Effects, Lanes, Passing, Statement, Subject};
 
 const HOW_TO_READ: &str = "\
@@ -44,9 +44,9 @@ impl Emitter<'_> {
                 if slots.len() > 1 {
                     cell.extend(["..=", &names[slots.end - 1]]);
                 }
-                match arm.ending {
-                    Some(Ending::LeadsTo(slot)) => cell.extend([" => ", &names[slot]]),
-                    Some(Ending::Stays) => cell += " => _",
+                match arm.destination {
+                    Some(Destination::LeadsTo(slot)) => cell.extend([" => ", &names[slot]]),
+                    Some(Destination::Stays) => cell += " => _",
                     None => {}
                 }
                 cells.push(cell);
@@ -107,7 +107,8 @@ impl<'a> Scope<'a> {
         format!("match row.arm {{ {rows} _ => {{}} }}")
     }
 
-    /// `print` prints a body that is plain statements. Any other is one `if let`.
+    /// Prints the body of an arm. A body that needs no payload and no tabled arrow goes through
+    /// `print`, and any other becomes one `if let`.
     fn table_arm(
         &self,
         arm: &'a TableArm<'a>,

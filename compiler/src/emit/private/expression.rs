@@ -20,7 +20,7 @@ pub(super) struct Scope<'a> {
     pub deferred: &'a str,
     /// The owned values of a machine with data.
     pub owned: &'a str,
-    /// How late the machine is.
+    /// The expression for the time from the present step to the end of the `update`.
     pub late: &'a str,
     /// How each payload field is held.
     pub fields: Vec<(String, Passing)>,
@@ -93,7 +93,8 @@ impl Code {
                 .pop()
                 .unwrap_or(Self(is_and.to_string(), Binding::Tight));
         }
-        // Parentheses around `&&` within `||` spare the reader.
+        // An `&&` within `||` gets parentheses that Rust does not need, because it is easier to
+        // read so.
         let parts: Vec<_> = parts
             .into_iter()
             .map(|part| part.within(Binding::Comparison))
@@ -221,7 +222,8 @@ impl<'a> Scope<'a> {
         let each = |parts: &[Expr]| parts.iter().map(|part| self.expr(part)).collect();
         let text = match expr {
             Expr::Bool(value) => value.to_string(),
-            // Two literals with nothing to give them a type would be `i32`.
+            // A literal that does not fit in `i32` gets a suffix, since Rust would take it for an
+            // `i32` where nothing else gives it a type.
             Expr::Int(value, _) if i32::try_from(*value).is_ok() => rust::number(*value),
             Expr::Int(value, ty) => format!("{}_{}", rust::number(*value), ty.name),
             Expr::Var(var) => format!("{}.vars.{}", self.control, emitter.chart[*var].name),

@@ -1,4 +1,5 @@
-//! How guards and actions get at the states' data: each borrows what it uses into variables first.
+//! Prints how guards and actions reach the states' data. Each first borrows what it uses into
+//! variables.
 //!
 //! The checks have proved that the data is there. Where Rust still asks for an `else`, the code poisons
 //! the machine, so that it needs no means to panic.
@@ -81,7 +82,8 @@ impl Scope<'_> {
         )
     }
 
-    /// Borrows the data that the statement uses, but for that of the states in `borrowed`, to which it adds.
+    /// Borrows the data that the statement uses. It skips the states in `borrowed`, and adds the
+    /// others to that list.
     pub fn borrow_states(&self, statement: &Statement, borrowed: &mut Vec<NodeId>) -> String {
         let emitter = self.emitter;
         let mut places = Vec::new();

@@ -123,7 +123,8 @@ impl Emitter<'_> {
         methods
     }
 
-    /// An `async fn` must show the lifetime that the type hides.
+    /// Returns the type of the parameter `call`. An `async fn` must spell out the lifetime that the
+    /// type hides.
     pub(super) fn call_type(&self) -> &'static str {
         if self.is_async() {
             "&mut Call<'_>"
@@ -136,7 +137,8 @@ impl Emitter<'_> {
         only_if(self.plan.dispatch.hints_inlining, "#[inline]")
     }
 
-    /// Inlining is forced only for a large processor, since a small one has no flash to spare.
+    /// Returns the inlining attribute. Inlining is forced only on 64-bit targets, since a
+    /// microcontroller has no flash to spare.
     fn inlining(&self, procedure: &Procedure) -> &'static str {
         let effects = &procedure.effects;
         if self.plan.dispatch.inlines_carriers && effects.call && !self.is_async() {

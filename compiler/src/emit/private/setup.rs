@@ -73,7 +73,7 @@ impl Emitter<'_> {
             #[derive(Clone, Copy, PartialEq)] pub enum Node {{ {variants} }}
 
             impl Node {{
-                /// Its position, which no state that can be active beside it has, and its composite.
+                /// The state's position, which no state that can be active beside it has, and its composite.
                 pub fn seat(self) -> setup::Seat<Self> {{ match self {{ {seats} }} }}
 
                 pub fn id(self) -> &'static str {{ let id = match self {{ {ids} }}; id.copied().unwrap_or_default() }}

@@ -1,4 +1,4 @@
-//! Statements.
+//! Prints the statements of a step program.
 
 use mmd2rs_runtime::Outcome;
 
@@ -284,7 +284,8 @@ impl Scope<'_> {
         )
     }
 
-    /// The `Option` of the timer that runs on whatever is pushed or popped.
+    /// Returns the lock's timer as an `Option`. It is the one timer that keeps running across a
+    /// push or a pop.
     fn lock(&self) -> String {
         let emitter = self.emitter;
         rust::option(

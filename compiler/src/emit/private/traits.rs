@@ -25,7 +25,8 @@ impl Emitter<'_> {
         calls += &self.event_names();
         calls += &self.inspection();
         calls += &self.marking();
-        // A standalone module has no crate in common with a driver or a recorder, so it goes without.
+        // A standalone module has its own copy of the runtime, whose traits no driver or recorder
+        // could use. So it implements none of them.
         if self.plan.standalone {
             page.verbatim(&calls);
         } else {

@@ -31,10 +31,7 @@ impl Emitter<'_> {
         let activity = &self.chart[id];
         let mut parameters = String::from("&self");
         for parameter in &activity.parameters {
-            let borrow = only_if(parameter.borrowed, "&");
-            let mutable = only_if(parameter.mutable, "mut ");
-            let ty = &parameter.ty.elided;
-            parameters += &format!(", {}: {borrow}{mutable}{ty}", parameter.name);
+            parameters += &format!(", {}: {}", parameter.name, parameter.whole_type());
         }
         let output = match activity.result {
             ActivityResult::Event(event) => self.payload_type(event),

@@ -53,7 +53,8 @@ pub(super) fn ways_out(chart: &Chart, source: Source) -> String {
 
 /// Says what each event does, by its id: where it leads, where it is handled and where it is deferred.
 pub(super) fn effects_of_events(chart: &Chart) -> Vec<String> {
-    // For each event: each target, which is empty for an internal transition, with its sources.
+    // For each event, this lists each target with its sources. The target is empty for an internal
+    // transition.
     let mut targets: Vec<Vec<(String, Vec<String>)>> = vec![Vec::new(); chart.events.len()];
     for id in chart.ranked_arrows() {
         let Trigger::Event(event) = chart[id].trigger else {

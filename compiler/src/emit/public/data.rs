@@ -62,7 +62,8 @@ impl Emitter<'_> {
         format!("{} {mark} pub {}: {ty}", self.field_docs(id), field.name)
     }
 
-    /// Spells a type of the user's for such a module.
+    /// Spells a type of the user's for a module inside the machine's, which declares the names for
+    /// which `is_sibling` holds.
     pub(super) fn inner_type(&self, ty: &str, is_sibling: &dyn Fn(&str) -> bool) -> String {
         rust::with_roots(ty, &|root| match root {
             "self" => Some("super".to_owned()),
@@ -147,7 +148,7 @@ impl Emitter<'_> {
             #[inline] #[must_use]
             pub fn data<T: mmd2rs_runtime::data::DataOf<Self>>(&self) -> {OPTION}<&T> {{ T::of(self) }}
 
-            /// Does the same, for changing the data. No arrow is tried until the next call.
+            /// The data of an active state, for changing it. No arrow is tried until the next call.
             #[inline] #[must_use]
             pub fn data_mut<T: mmd2rs_runtime::data::DataOf<Self>>(&mut self) -> {OPTION}<&mut T> {{ T::of_mut(self) }}
 

@@ -31,7 +31,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Each value stands on a line that names its place in the diagram, as only rustc can check a path.
+    /// Prints the method of one property. Each value stands on a line that names its place in the
+    /// diagram, since only rustc can check a path.
     fn property_method(&self, id: PropertyId, states: &[NodeId], page: &Page) -> String {
         let property = &self.chart[id];
         let origin = |span| page.origin_comment(Some(span));

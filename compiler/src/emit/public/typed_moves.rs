@@ -30,7 +30,8 @@ impl Emitter<'_> {
         text
     }
 
-    /// Makes the move on the variable `machine`. A cause without an event needs the event's type spelled.
+    /// Makes the move on the variable `machine`. If the cause has no event, rustc cannot infer the
+    /// event's type, so that is spelled out.
     fn typed_move(&self, cause: &str, has_event: bool) -> String {
         let event = format!("::<{}, _>", self.plan.interface.event.with("'static"));
         let cause = format!(

@@ -44,8 +44,8 @@ impl Emitter<'_> {
         )
     }
 
-    /// The state's type, and the enums that its methods give. None is `Clone`, which rustc would
-    /// suggest to someone who moves twice from the same state.
+    /// Declares the state's type, and the enums that its methods return. None of them is `Clone`,
+    /// or rustc would suggest a clone to someone who moves twice from the same state.
     fn state_type(&self, typed: &Typed, state: &StateType) -> String {
         let node = &self.chart[state.node];
         let name = &node.name;
@@ -149,7 +149,8 @@ impl Emitter<'_> {
                 self.row_field()
             ))
         };
-        // Work that a failed step left would take the next move somewhere unforeseen.
+        // A machine with owed work is refused, since that work could take the next move to a state
+        // that its type does not list.
         let is_settled = format!("&& !({})", self.owes_work("machine"));
         let is_settled = only_if(!self.program.owes.is_never(), &is_settled);
         let state = self.state(node);

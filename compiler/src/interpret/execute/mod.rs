@@ -33,7 +33,7 @@ pub(super) struct InHand {
     frame: Option<Frame>,
     /// The timers of the frame that was popped.
     suspended: Vec<Option<Timer>>,
-    /// The data of that frame.
+    /// The data of the frame that was popped.
     popped_data: Data,
     /// The timers as they were when the step began.
     pub earlier_timers: Vec<Option<Timer>>,
@@ -433,7 +433,8 @@ impl<'e, 'c, 'a> Execution<'e, 'c, 'a> {
                 buffer::resume::<Core>(&mut core.timers, &in_hand.suspended, call.late, lock)
             }
             Statement::ClearStack => core.stack.clear(),
-            // Empty snapshots are what is in hand already, and `control` runs the other statements.
+            // An empty snapshot needs no work, since `InHand` starts empty. `control` runs all the
+            // other statements.
             _ => {}
         }
     }

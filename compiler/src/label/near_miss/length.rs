@@ -17,9 +17,9 @@ const OTHER_UNITS: [&str; 5] = ["week", "month", "year", "frame", "tick"];
 
 /// A number, with nothing before it but a word that resembles a keyword.
 pub(super) struct Timed<'a> {
-    /// It is `None` for a length by itself, such as `5s`.
+    /// The keyword that was meant, or `None` for a length by itself, such as `5s`.
     pub keyword: Option<&'static str>,
-    /// The length that all from the number on spells, if it is a valid one.
+    /// The length that the number and the text after it spell, if that is a valid one.
     pub length: Option<Duration>,
     /// All that follows the number.
     pub tail: &'a str,
@@ -49,7 +49,7 @@ impl<'a> Timed<'a> {
         })
     }
 
-    /// The same for a synonym and a flawless length, such as `timeout 5s`, which is usual in prose.
+    /// Takes apart a synonym and a valid length, such as `timeout 5s`, which is usual in prose.
     pub fn of_synonym(text: &'a str) -> Option<Self> {
         let (word, rest) = text.split_once(' ')?;
         let (_, keyword) = (SYNONYMS.into_iter()).find(|(it, _)| word.eq_ignore_ascii_case(it))?;

@@ -47,7 +47,8 @@ pub(crate) fn line_slips(text: &Text, line: &Line, words: &dyn Vocabulary) -> Ve
     found
 }
 
-/// The events that trigger it, except those that parentheses mark as meant, as in `Exit()`.
+/// Returns the events that trigger the label, except those that parentheses mark as meant, as in
+/// `Exit()`.
 fn events<'a>(text: &'a Text, label: &'a Label) -> impl Iterator<Item = &'a Phrase> {
     label.triggers.iter().filter_map(|trigger| match trigger {
         Trigger::Event(event) if !text.value.contains(&format!("{}()", event.text)) => Some(event),
@@ -77,7 +78,7 @@ fn resembles(written: &str, keyword: &str) -> bool {
 }
 
 /// The words that start an action line, each with what other notations write for it.
-const MOMENTS: [(&str, &[&str]); 5] = [
+const MOMENT_SYNONYMS: [(&str, &[&str]); 5] = [
     ("entry", &["enter", "onenter", "onentry"]),
     ("exit", &["onexit", "onleave"]),
     ("update", &["onupdate", "during"]),
@@ -88,7 +89,7 @@ const MOMENTS: [(&str, &[&str]); 5] = [
 /// The word of an action line that `head` resembles. `Enter` is left alone, since it is a key.
 fn like_moment(head: &str) -> Option<&'static str> {
     let key = folded(head);
-    let mut moments = MOMENTS.into_iter();
+    let mut moments = MOMENT_SYNONYMS.into_iter();
     let (moment, _) =
         moments.find(|(it, others)| resembles(head, it) || others.contains(&&*key))?;
     (head.trim() != "Enter").then_some(moment)
@@ -103,7 +104,7 @@ fn respell(warning: Diagnostic, span: Span, meant: &str) -> Diagnostic {
     warning.suggest(title, vec![Edit::new(span, meant)])
 }
 
-/// The warning for an event that starts a line, and resembles a word that would make it another.
+/// Warns of an event at the start of a line that resembles a keyword, such as `enter` for `entry`.
 fn like_line_word(event: &Phrase, label: &Label) -> Option<Diagnostic> {
     let name = names::camel(&event.text);
     let message = format!("this line is read as a reaction to the event `{name}`");
@@ -125,7 +126,8 @@ fn like_line_word(event: &Phrase, label: &Label) -> Option<Diagnostic> {
 
 const LOCK_IS_A_LINE: &str = "a lock is a line of its own on a state, as in `Slam : lock 250ms`";
 
-/// The warning for an event that resembles a timer. Only a timer on a line `may_repeat`.
+/// The warning for an event that resembles a timer. `may_repeat` is set for a line on a state, the
+/// only place where `every` is allowed.
 fn like_timer(event: &Phrase, uml: bool, may_repeat: bool) -> Option<Diagnostic> {
     let message = |what| format!("{} looks like {what}, but is an event", quoted(&event.text));
     let warning = (meaning::LOOKS_LIKE_TIMER.at(event.span, message("a timer")))

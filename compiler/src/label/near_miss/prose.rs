@@ -76,7 +76,7 @@ fn lacks_action(input: &str) -> bool {
 
 /// Whether the head of a line has a timer or a guard, which prose seldom has.
 fn is_trigger_beyond_doubt(input: &str, label: &Label) -> bool {
-    // `[RFC-793]` and `[12]` cite something.
+    // Brackets without a small letter, as in `[RFC-793]` or `[12]`, are a citation and no guard.
     let bracketed = input.split(['[', ']']).nth(1).unwrap_or_default();
     let has_guard = label.guard.is_some() && bracketed.contains(char::is_lowercase);
     match label.triggers.first() {
@@ -104,7 +104,8 @@ fn gaps(input: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// `Some` if a slash was probably meant in `gap`, with the line that it makes if that is valid.
+/// Returns `Some` if a slash was probably meant in `gap`. It holds the line that the slash would
+/// make, if that line is valid.
 fn slashed(input: &str, gap: Range<usize>, words: &dyn Vocabulary) -> Option<Option<Line>> {
     let (head, tail) = (input[..gap.start].trim(), input[gap.end..].trim());
     let gap = &input[gap];
@@ -133,7 +134,8 @@ fn slashed(input: &str, gap: Range<usize>, words: &dyn Vocabulary) -> Option<Opt
         {
             is_short || is_code
         }
-        // `Note: slow` and `Idle - waiting` are prose, but `Tick - beep` is hardly that.
+        // `Note: slow` and `Idle - waiting` are prose, but `Tick - beep` is more likely an event
+        // and its action.
         Some(Line::Internal(_) | Line::Defer(_)) => {
             let is_event = head.starts_with(char::is_uppercase) && !head.contains(' ');
             let is_set_off = is_marked && gap.starts_with(' ') || gap.contains(['\\', '|']);

@@ -8,7 +8,8 @@ use crate::names;
 /// The suggested weights are whole numbers of these parts, which gives them up to two decimals.
 const PARTS: f64 = 10_000.0;
 
-/// The answer on a branch. In UML, that of `1/3` is put together again from its `1` and its action.
+/// Returns the answer on a branch. The UML reading splits `1/3` into the answer `1` and an action
+/// `3`, so those are joined again.
 fn answer(branch: &Label) -> Option<Phrase> {
     let mut answer = branch.answer.clone()?;
     if let Some(Action::Call(call)) = branch.actions.first() {

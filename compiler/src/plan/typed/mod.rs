@@ -1,6 +1,6 @@
 //! `with typestate`: which methods each state's type has, what they are called and where they lead.
 
-mod endings;
+mod destinations;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -12,9 +12,9 @@ use crate::model::{Chart, Length, NodeId, TimerId, Trigger};
 use crate::names::{self, Namespace};
 use crate::outline::words;
 use crate::program::{Clock, Program};
-use endings::Search;
+use destinations::Search;
 
-/// More targets, over all methods, would take rustc minutes.
+/// The most target states over all typed methods. More would take rustc minutes to compile.
 const MOST_TARGETS: usize = 1 << 16;
 
 pub struct Typed {
@@ -88,7 +88,7 @@ impl Typed {
         };
 
         let mut triggers = triggers(chart, program)?;
-        let started = planner.search.endings(None, &|| TypedMove::Start)?;
+        let started = planner.search.destinations(None, &|| TypedMove::Start)?;
         let start = planner.arrival("Started", started.states)?;
         let mut states = Vec::new();
         for node in simple {
@@ -150,8 +150,8 @@ impl Planner<'_> {
                 Trigger::Timer(id) => TypedMove::Timer(layout.clock_index(Clock::Timer(id))),
                 Trigger::Always | Trigger::Completion(_) => TypedMove::Triggerless,
             };
-            let endings = self.search.endings(Some(node), &cause)?;
-            if endings.states.is_empty() {
+            let destinations = self.search.destinations(Some(node), &cause)?;
+            if destinations.states.is_empty() {
                 continue;
             }
             let wanted = match trigger {
@@ -168,8 +168,8 @@ impl Planner<'_> {
             methods.push(Method {
                 name,
                 trigger,
-                arrival: self.arrival(&enum_name, endings.states)?,
-                refuses: endings.refuses,
+                arrival: self.arrival(&enum_name, destinations.states)?,
+                refuses: destinations.refuses,
             });
         }
         Ok(StateType {

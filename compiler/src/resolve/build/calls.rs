@@ -159,7 +159,7 @@ impl Builder<'_> {
     /// Returns the type that a path such as `Flags::Syn` or `u8::MAX` most likely has.
     fn type_of_path(&self, path: &str) -> Option<Type> {
         let (parent, _) = path.rsplit_once("::")?;
-        let last = parent.rsplit(':').next().unwrap_or(parent);
+        let last = names::last_segment(parent);
         match self.declared.scalar(parent) {
             Some(scalar) => Some(Type::of(scalar)),
             None => last
@@ -177,7 +177,7 @@ impl Builder<'_> {
             (Argument::Value(Expr::Param(param)), _) => self.chart[*param].name.clone(),
             (Argument::Value(Expr::Member { name, .. }), _) => names::member(name),
             (_, PassedType::Untyped(Some(ty))) if ty.scalar.is_none() => {
-                names::member(ty.elided.rsplit(':').next().unwrap_or_default())
+                names::member(names::last_segment(&ty.elided))
             }
             _ => "value".to_owned(),
         }

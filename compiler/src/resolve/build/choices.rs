@@ -240,7 +240,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds the method of a question. The diagrams of one machine share it, if they ask it alike.
+    /// Adds the method of a question. Sub-machines whose questions have the same name and answers
+    /// share one method.
     fn add_question(&mut self, method: Method) -> MethodId {
         let next = MethodId(self.chart.methods.len());
         if !self.sketch.drawing.sub_machines.is_empty() {

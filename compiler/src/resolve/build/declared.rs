@@ -38,7 +38,8 @@ impl FunctionUse {
 }
 
 impl Builder<'_> {
-    /// Finds the names in all guards, weights and timers. A method among them takes `&self` wherever it is called.
+    /// Collects the names in all guards, weights and timers. A method that is called in one of
+    /// those takes `&self` wherever it is called.
     pub(super) fn find_asked(&mut self) {
         let sketch = self.sketch;
         for arrow in sketch.arrows.iter().filter(|_| sketch.uml) {

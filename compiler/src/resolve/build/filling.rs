@@ -174,7 +174,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Deals with an arrow that exits a field of the same name as `field`, but in another carrier.
+    /// Handles an arrow that exits a field of the same name as `field`, but in another carrier. It
+    /// copies a scalar across, and reports anything else.
     fn change_carrier(&mut self, arrow: ArrowId, field: DataId) {
         if self.chart.starts_afresh(arrow, field) {
             return;

@@ -100,7 +100,8 @@ impl Builder<'_> {
             .iter_mut()
             .filter(|node| node.state().is_some())
             .collect();
-        // A generated state whose name clashed ends in `_`. It comes last, so that its stem yields too.
+        // A generated state whose name clashed ends in `_`. Such states are sorted last, so that
+        // the drawn state keeps the plain stem too.
         states.order_by_key(|node| (node.name.ends_with('_'), node.span));
         let stem =
             |id: &str, name: &str| names::snake(if names::camel(id) == name { id } else { name });

@@ -63,7 +63,8 @@ struct Builder<'a> {
     waiting: Vec<Waiting>,
     /// This graph is empty until all arrows are known, and stays so in a machine without data.
     ways: Ways,
-    /// What is known so far of where fields are entered, by the first field of each name.
+    /// A cache of the fields that each leg can enter. It has an entry for each field name, under
+    /// the first field of that name.
     entered: HashMap<DataId, Entered>,
     /// The names in guards and timers, each with whether it is the whole length of some timer.
     asked: HashMap<String, bool>,

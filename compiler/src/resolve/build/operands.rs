@@ -11,12 +11,6 @@ use crate::resolve::settings::FunctionKind;
 use crate::span::Span;
 use crate::{limits, names};
 
-fn is_identifier(word: &str) -> bool {
-    word.starts_with(|c| unicode_ident::is_xid_start(c) || c == '_')
-        && word.chars().all(unicode_ident::is_xid_continue)
-        && word != "_"
-}
-
 fn member_depth(expr: &Expr) -> usize {
     match expr {
         Expr::Member { base, .. } => 1 + member_depth(base),
@@ -124,7 +118,7 @@ impl Builder<'_> {
         let mut rest = call.name.text.as_str();
         while !rest.is_empty() {
             let (segment, after) = rest.split_once('.').unwrap_or((rest, ""));
-            if !is_identifier(segment) || after.is_empty() && call.arguments.is_some() {
+            if !names::is_identifier(segment) || after.is_empty() && call.arguments.is_some() {
                 let message = format!(
                     "{} is not the path of a constant or a variant",
                     quoted(&call.name.text)
@@ -174,7 +168,7 @@ impl Builder<'_> {
                 Some(
                     meaning::INVALID_LABEL.at(call.span, "a call on a field cannot have arguments"),
                 )
-            } else if !is_identifier(name) && (!is_index || is_call) {
+            } else if !names::is_identifier(name) && (!is_index || is_call) {
                 let message = format!("{} is not the name of a field or a method", quoted(name));
                 Some(meaning::INVALID_LABEL.at(call.span, message))
             } else if is_scalar && !is_call {

@@ -12,7 +12,7 @@ use crate::span::Span;
 const WIDE: IntType = IntType::WIDE;
 
 /// A `Duration` is multiplied by a number of this type.
-const COUNT: IntType = IntType::ALL[2];
+const COUNT: IntType = IntType::U32;
 
 fn convert(value: Expr, from: IntType, to: IntType) -> Expr {
     match value {
@@ -118,7 +118,8 @@ impl Builder<'_> {
                 self.operate(operator, [untyped(*left), untyped(*right)], to, [span; 2])
             }
             (Value::Untyped(expr), _) if is_typed_by_rustc(&expr) => Some(expr),
-            // In `BASE * n`, the constant was taken for an integer, for want of a better guess.
+            // In `BASE * n`, the constant's type was unknown and so was taken for an integer. The
+            // product must be a `Duration`, so it is typed again.
             (
                 Value::Typed(Expr::Arithmetic(Operator::Multiply, int, left, right), _),
                 Scalar::Duration,

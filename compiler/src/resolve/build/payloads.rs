@@ -21,7 +21,8 @@ impl Payload {
         Self(Rc::new(types))
     }
 
-    /// Takes account of another arrow into the same choice, and returns whether that changed anything.
+    /// Narrows the fields to those that another arrow into the same choice carries too, and returns
+    /// whether that changed anything.
     fn meet(&mut self, other: &Self) -> bool {
         if Rc::ptr_eq(&self.0, &other.0) {
             return false;

@@ -135,15 +135,7 @@ fn describe(method: &Method) -> String {
         MethodKind::Length => "the length of a timer",
         _ => "an action",
     };
-    let mut types = Vec::new();
-    for parameter in &method.parameters {
-        let borrow = match (parameter.borrowed, parameter.mutable) {
-            (true, true) => "&mut ",
-            (true, false) => "&",
-            (false, _) => "",
-        };
-        types.push(format!("{borrow}{}", parameter.ty.elided));
-    }
+    let types = Vec::from_iter(method.parameters.iter().map(Parameter::whole_type));
     let returns = method.returns.as_ref();
     let returns = returns.map_or(String::new(), |ty| format!(", and returns `{}`", ty.elided));
     if types.is_empty() {

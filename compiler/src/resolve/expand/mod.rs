@@ -20,7 +20,7 @@ use crate::span::{Span, Text};
 
 pub(crate) use super::settings::MachineLine;
 
-/// These settings describe the generated module, so only the outermost diagram's count.
+/// The settings that describe the generated module. They are read only from the outermost diagram.
 const OF_THE_MODULE: [&str; 4] = ["uml", "name", "with", "derive"];
 
 /// The expansion has passed [`limits::EXPANDED_BYTES`].

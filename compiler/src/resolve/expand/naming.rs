@@ -124,7 +124,7 @@ impl Naming<'_> {
         });
         let old_ids =
             (declared.renamed.iter()).map(|(old, _)| Edit::new(old.span, self.id(&old.value)));
-        // What a diagram promises holds only while it runs.
+        // A sub-machine's `never` lines hold only while the sub-machine is active.
         let nevers = declared.never.iter().flat_map(|(text, _)| {
             let Span { start, end } = text.span;
             [
@@ -171,7 +171,8 @@ impl Naming<'_> {
         Some(Edit::new(mention.span, text))
     }
 
-    /// A method stays a method, although the outer diagram has another meaning for its bare name.
+    /// Renames a method. If the outer diagram has a value or a keyword of the same name, this adds
+    /// `()` so that the name still means the method.
     fn edit_of_method(&self, mention: &Mention, report: &mut Report) -> Option<Edit> {
         let (written, after) = self.inner.layout.words(mention.span);
         let renamed = self.argument(Subject::Method, &mention.key);

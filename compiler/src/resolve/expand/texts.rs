@@ -7,7 +7,8 @@ use crate::drawing::Drawing;
 use crate::order::Order;
 use crate::span::{Span, Text};
 
-/// No file, with all that it uses, has an offset this large.
+/// The offset of the first text in a [`Layout`]. It lies beyond every real offset, so that the two
+/// kinds of span cannot be confused.
 const FIRST_OFFSET: usize = 1 << 30;
 
 /// Visits every setting, label, description, line of a note and id with a class, always in the same order.

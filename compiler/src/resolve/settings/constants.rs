@@ -1,7 +1,7 @@
 //! Reads the value of a property.
 
-use super::data::stored;
-use super::owned::{quoted_length, spelled, split_fields};
+use super::data::{quoted_length, spelled, split_fields};
+use super::events_and_vars::stored;
 use super::{Declared, rust};
 use crate::diagnostic::{Diagnostic, Edit, meaning, quoted};
 use crate::label::{self, Literal, Read};
@@ -15,11 +15,6 @@ type Spellings = [String; 2];
 
 /// The type of an argument, which only rustc knows.
 const INFERRED: &str = "_";
-
-fn is_identifier(word: &str) -> bool {
-    word.starts_with(unicode_ident::is_xid_start)
-        && word.chars().all(unicode_ident::is_xid_continue)
-}
 
 fn between(text: &Text, open: &str, close: char) -> Option<Text> {
     Some(text.part(text.value.strip_prefix(open)?.strip_suffix(close)?))
@@ -35,7 +30,7 @@ fn mismatch(ty: &str, text: &Text) -> Diagnostic {
 
 fn scalar(ty: Scalar, text: &Text) -> Read<Spellings> {
     let stored = stored(ty, text)?;
-    // A colour or a mask means nothing in decimal.
+    // A hex literal stays in hex, because a colour or a mask is unreadable in decimal.
     if let (Scalar::Int(_), Some(digits)) = (ty, text.value.strip_prefix("0x")) {
         let width = digits.replace('_', "").len();
         let hex = format!("0x{stored:0width$x}");
@@ -60,7 +55,8 @@ impl Declared {
     /// Reads a value of the type that is spelled `ty`.
     pub(in crate::resolve) fn constant(&self, ty: &str, text: &Text) -> Read<Constant> {
         let [rust, words] = self.value(ty, text, 0)?;
-        // A text may hold any number of signs, and needs no check.
+        // A text is not parsed as Rust, because the limit on brackets and operators would count
+        // those inside it.
         if !rust.starts_with('"') {
             rust::parse::<syn::Expr>(text, &rust, "a constant")?;
         }
@@ -145,7 +141,7 @@ impl Declared {
         let mut segments = Vec::new();
         for segment in path.split('.') {
             segments.push(match segment {
-                _ if !is_identifier(segment) => return None,
+                _ if !names::is_identifier(segment) => return None,
                 _ if !segments.is_empty() => names::escape(segment),
                 _ if !self.starts_path(segment) => return None,
                 _ => (self.scalar(segment).map_or(segment, |it| it.rust())).to_owned(),
@@ -167,7 +163,7 @@ impl Declared {
         let (mistake, value) = (mismatch(ty, text), &text.value);
         let replaced = |with: String| vec![Edit::new(text.span, with)];
         let head = value.split(['.', ':', '(']).next().unwrap_or_default();
-        let is_name = is_identifier(head) && head.starts_with(char::is_uppercase);
+        let is_name = names::is_identifier(head) && head.starts_with(char::is_uppercase);
         match ty {
             "&str" if value.contains('"') => mistake.help("a text stands between two quotes, and holds none"),
             "&str" => mistake.suggest("put the text in quotes", replaced(format!("\"{value}\""))),

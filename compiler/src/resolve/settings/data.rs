@@ -1,190 +1,176 @@
-//! Reads the settings `event` and `var`.
+//! Reads the setting `data`.
 
-use super::{Declared, halves, invalid, list, repeated, uml_line};
-use crate::diagnostic::{meaning, quoted};
-use crate::drawing::Drawing;
-use crate::label::{self, Literal, Read};
-use crate::model::{Field, FloatType, Scalar, Var, VarId, store_duration};
-use crate::names;
-use crate::report::Report;
-use crate::span::Text;
+use proc_macro2::TokenStream;
 
-pub(super) fn member(name: &Text) -> Read<String> {
-    let bare = names::bare(&name.value);
-    let starts_well = bare.starts_with(|c| unicode_ident::is_xid_start(c) || c == '_');
-    if !starts_well
-        || !bare.chars().all(unicode_ident::is_xid_continue)
-        || matches!(bare, "true" | "false" | "else")
-    {
-        return Err(invalid(
-            name.span,
-            format!("{} cannot name a value", quoted(&name.value)),
-        )
-        .into());
+use super::events_and_vars::{member, name_and_type, stored};
+use super::{Declared, invalid, rust};
+use crate::diagnostic::{meaning, picture, quoted};
+use crate::label::{self, Read};
+use crate::model::{DataDefault, Scalar, Type, load_duration};
+use crate::outline::words;
+use crate::span::{Span, Text};
+
+/// The most words and signs that a default may have. syn recurses on them, so this bounds its depth.
+const DEFAULT_TOKENS: usize = 96;
+
+pub(in crate::resolve) struct DataLine {
+    /// The id of the state, which is looked up once the states are known.
+    pub state: Text,
+    pub fields: Vec<DeclaredField>,
+}
+
+pub(in crate::resolve) struct DeclaredField {
+    pub name: String,
+    pub ty: Type,
+    pub default: Option<DataDefault>,
+    pub span: Span,
+}
+
+/// Splits `a: A = x, b: B` into its fields, each as `name: Type` and a default. A `<` opens a bracket
+/// in a type, but in a default only after `::`.
+pub(in crate::resolve) fn split_fields(text: &Text) -> Vec<(Text, Option<Text>)> {
+    let source = text.value.as_str();
+    let mut fields = Vec::new();
+    let mut start = 0;
+    let mut equals: Option<usize> = None;
+    let mut brackets = 0usize;
+    let mut angles = 0usize;
+    let mut read_up_to = 0;
+    let mut finish = |start: usize, equals: Option<usize>, end: usize| {
+        let default = equals.map(|at| text.part(&source[at + 1..end]));
+        let head = text.part(&source[start..equals.unwrap_or(end)]);
+        if !head.value.is_empty() || default.is_some() {
+            fields.push((head, default));
+        }
+    };
+    for (at, c) in source.char_indices() {
+        let before = source[..at].trim_end();
+        match c {
+            _ if at < read_up_to => {}
+            '"' | '\'' => read_up_to = at + quoted_length(&source[at..]),
+            '(' | '[' | '{' => brackets += 1,
+            ')' | ']' | '}' => brackets = brackets.saturating_sub(1),
+            _ if brackets > 0 => {}
+            '<' if equals.is_none() || angles > 0 || before.ends_with("::") => angles += 1,
+            '>' if !before.ends_with('-') => angles = angles.saturating_sub(1),
+            '=' if angles == 0 && equals.is_none() => equals = Some(at),
+            ',' if angles == 0 => {
+                finish(start, equals.take(), at);
+                start = at + 1;
+            }
+            _ => {}
+        }
     }
-    Ok(names::member(bare))
+    finish(start, equals, source.len());
+    fields
 }
 
-/// Splits `name: Type` at its colon. `what` is the noun for it in a message.
-pub(super) fn name_and_type(text: &Text, what: &str) -> Read<(Text, Text)> {
-    (halves(text, ":").ok())
-        .filter(|(_, ty)| !ty.value.starts_with(':') || ty.value.starts_with("::"))
-        .ok_or_else(|| invalid(text.span, format!("{what} needs a name and a type")).into())
-}
-
-/// Returns the stored form of a literal of this type.
-pub(in crate::resolve) fn stored(scalar: Scalar, value: &Text) -> Read<i128> {
-    let text = value.value.as_str();
-    let (sign, magnitude) = match text.strip_prefix('-') {
-        Some(magnitude) => (-1.0, magnitude),
-        None => (1.0, text),
-    };
-    let (stored, help) = match scalar {
-        Scalar::Bool => (
-            text.parse::<bool>().ok().map(i128::from),
-            "write `true` or `false`".to_owned(),
-        ),
-        Scalar::Int(int) => (
-            label::integer(text).filter(|it| (int.min..=int.max).contains(it)),
-            format!("write a whole number from {} to {}", int.min, int.max),
-        ),
-        Scalar::Float(float) => {
-            let number = match label::literal(magnitude) {
-                Some(Literal::Fraction(number)) => Some(sign * number),
-                _ => label::integer(text).map(|number| number as f64),
-            };
-            let stored = number.map(|number| float.store(number));
-            let stored = stored.filter(|&it| FloatType::load(it).is_finite());
-            (stored, "write a number such as `0.5`".to_owned())
+/// Returns the length of the string or character literal with which `text` starts. A lifetime has none.
+pub(super) fn quoted_length(text: &str) -> usize {
+    let mut characters = text.char_indices();
+    let quote = characters.next().map(|(_, quote)| quote);
+    let mut count = 0;
+    while let Some((at, c)) = characters.next() {
+        if Some(c) == quote {
+            return at + 1;
         }
+        if c == '\\' {
+            characters.next();
+        } else if quote == Some('\'') && count == 1 && !text.starts_with("'\\") {
+            break;
+        }
+        count += 1;
+    }
+    0
+}
+
+/// Spells a stored value as a Rust expression.
+pub(super) fn spelled(scalar: Scalar, stored: i128) -> String {
+    match scalar {
+        Scalar::Bool | Scalar::Int(_) | Scalar::Float(_) => words::scalar(scalar, stored),
         Scalar::Duration => {
-            let length = match label::literal(text) {
-                Some(Literal::Duration(length)) => Some(store_duration(length)),
-                _ => (text == "0").then_some(0),
+            let length = load_duration(stored);
+            let (constructor, number) = match length.subsec_nanos() {
+                0 => ("from_secs", length.as_secs().into()),
+                nanos if nanos % 1_000_000 == 0 => ("from_millis", length.as_millis()),
+                _ => ("from_nanos", length.as_nanos()),
             };
-            (length, "write a length of time such as `300ms`".to_owned())
+            format!("{}::{constructor}({number})", scalar.rust())
         }
+    }
+}
+
+fn default(ty: &Type, value: &Text) -> Read<DataDefault> {
+    let text = value.value.as_str();
+    let magnitude = text.trim_start_matches('-');
+    let is_text = text.starts_with('"') && quoted_length(text) == text.len();
+    let is_literal = is_text
+        || label::integer(magnitude).is_some()
+        || label::literal(magnitude).is_some()
+        || text.parse::<bool>().is_ok();
+    if let (Some(scalar), true) = (ty.scalar, is_literal) {
+        let stored = stored(scalar, value)?;
+        return Ok(DataDefault {
+            rust: spelled(scalar, stored),
+            stored: Some(stored),
+        });
+    }
+    if is_text && ty.elided == "String" {
+        let message = format!("{} is not a value of `String`", quoted(text));
+        let mistake = meaning::TYPE_MISMATCH.at(value.span, message);
+        return Err(mistake.help(format!("write `String::from({text})`")).into());
+    }
+    let tokens: TokenStream = rust::parse(value, text, "a Rust expression")?;
+    let standard = tokens.to_string();
+    if standard.split(' ').count() > DEFAULT_TOKENS {
+        let message = format!("this default is past the limit of {DEFAULT_TOKENS} words and signs");
+        let mistake = picture::LIMIT_EXCEEDED.at(value.span, message);
+        return Err(mistake
+            .help("make it a function in Rust, and call that")
+            .into());
+    }
+    rust::parse::<syn::Expr>(value, text, "a Rust expression")?;
+    // A comment at the end would swallow the code that is generated after the expression.
+    let rust = if text.contains("//") {
+        standard
+    } else {
+        text.to_owned()
     };
-    stored.ok_or_else(|| {
-        let message = format!("{} is not a value of `{}`", quoted(text), scalar.name());
-        Box::new(meaning::TYPE_MISMATCH.at(value.span, message).help(help))
-    })
+    Ok(DataDefault { rust, stored: None })
 }
 
 impl Declared {
-    pub(super) fn event(&mut self, text: &Text) -> Read<()> {
-        let Some((name, rest)) = text.value.split_once('(') else {
-            if text.value.contains(['{', ':', ',', ')']) {
-                return Err(invalid(
-                    text.span,
-                    "expected one event, with any fields in parentheses",
-                )
-                .into());
-            }
-            self.events.push((text.clone(), Vec::new()));
-            return Ok(());
+    pub(super) fn data_line(&mut self, text: &Text) -> Read<()> {
+        let parts = (text.value.strip_suffix(')')).and_then(|rest| rest.split_once('('));
+        let parts = parts.map(|(state, inside)| (state.trim(), split_fields(&text.part(inside))));
+        let Some((state, written)) = parts.filter(|it| !it.0.is_empty() && !it.1.is_empty()) else {
+            let message = "expected a state's id, then its fields in parentheses";
+            return Err(invalid(text.span, message).into());
         };
-        let Some(inside) = rest.strip_suffix(')').filter(|_| !name.trim().is_empty()) else {
-            return Err(invalid(
-                text.span,
-                "expected an event's name, then its fields in parentheses",
-            )
-            .into());
-        };
-        let (mut fields, first_field) = (Vec::<Field>::new(), self.field_spans.len());
-        for field in list(&text.part(inside)) {
-            let (name, ty) = name_and_type(&field, "a field")?;
-            let (span, name) = (name.span, member(&name)?);
-            if let Some((_, first)) = self.field_spans[first_field..]
-                .iter()
-                .find(|(other, _)| *other == name)
-            {
-                return Err(repeated(
-                    span,
-                    *first,
-                    &format!("the field {}", quoted(&name)),
-                ));
-            }
-            self.field_spans.push((name.clone(), span));
-            let ty = self.rust_type(&ty, span)?;
-            fields.push(Field { name, ty });
-        }
-        self.events.push((text.part(name), fields));
-        Ok(())
-    }
-
-    pub(super) fn var(&mut self, text: &Text) -> Read<()> {
-        let (name, rest) = halves(text, ":")
-            .map_err(|_| invalid(text.span, "a variable needs a name and a type"))?;
-        let (ty, value) = match rest.value.split_once('=') {
-            Some((ty, value)) => (rest.part(ty), Some(rest.part(value))),
-            None => (rest, None),
-        };
-        let Some(scalar) = self.scalar(&ty.value) else {
-            let mistake = invalid(
-                ty.span,
-                format!("a variable cannot have the type {}", quoted(&ty.value)),
-            );
-            return Err(mistake.help("it is a `bool`, an integer other than `u128`, a float or a `Duration`; a `data` line takes any type").into());
-        };
-        let initial = value.map_or(Ok(0), |value| stored(scalar, &value))?;
-        let (span, name) = (name.span, member(&name)?);
-        if let Some(first) = self.var_ids.get(&name) {
-            return Err(repeated(
-                span,
-                self.vars[first.0].span,
-                &format!("the variable {}", quoted(&name)),
-            ));
-        }
-        self.var_ids.insert(name.clone(), VarId(self.vars.len()));
-        self.vars.push(Var {
-            is_unknown: false,
-            name,
-            ty: scalar,
-            initial,
-            span,
-        });
-        Ok(())
-    }
-
-    pub(super) fn check_data(&self, drawing: &Drawing, report: &mut Report) {
         let mut fields = Vec::new();
-        for (name, span) in &self.field_spans {
-            fields.push((name, *span));
-        }
-        for field in self.data.iter().flat_map(|line| &line.fields) {
-            fields.push((&field.name, field.span));
-        }
-        let mut spans = Vec::new();
-        for (name, span) in fields {
-            spans.push(span);
-            if let Some(var) = self.var_ids.get(name) {
-                let message = format!("{} is both a field and a variable", quoted(name));
-                report.add(
-                    (invalid(span, message).label("the field"))
-                        .also(self.vars[var.0].span, "the variable")
-                        .help("rename one of them"),
-                );
+        for (head, value) in written {
+            let (name, written_type) = name_and_type(&head, "a field")?;
+            let ty = self.rust_type(&written_type, name.span)?;
+            if ty.is_borrowed() {
+                let message = format!("a state cannot own a {}", quoted(&written_type.value));
+                let mistake = invalid(written_type.span, message);
+                let help = "its data outlives each call: use an owned type, or `'static`";
+                return Err(mistake.help(help).into());
             }
+            let default = value.map(|value| default(&ty, &value)).transpose()?;
+            if let Some(default) = default.as_ref().filter(|it| it.stored.is_none()) {
+                let origins = &mut self.settings.origins;
+                origins.entry(default.rust.clone()).or_insert(name.span);
+            }
+            fields.push(DeclaredField {
+                name: member(&name)?,
+                ty,
+                default,
+                span: name.span,
+            });
         }
-        spans.extend(self.vars.iter().map(|var| var.span));
-        let mut message = "payloads and variables need the UML reading";
-        if spans.is_empty() || !self.data.is_empty() {
-            spans.extend(self.machines.iter().map(|line| line.span));
-            spans.extend(self.params.iter().map(|param| param.span));
-            spans.extend(self.weighted.iter().map(|choice| choice.span));
-            spans.extend(self.properties.iter().map(|property| property.span));
-            spans.extend(self.functions.iter().map(|function| function.span));
-            spans.extend(self.on_error.iter().map(|event| event.span));
-            message = "this setting needs the UML reading";
-        }
-        let first = spans.into_iter().min();
-        if let (false, false, Some(span)) = (self.settings.uml, self.is_incomplete, first) {
-            let mistake = invalid(span, message).label("no plain label can use this");
-            report.add(mistake.suggest(
-                "read labels as `trigger [guard] / action`",
-                uml_line(drawing),
-            ));
-        }
+        let state = text.part(state);
+        self.data.push(DataLine { state, fields });
+        Ok(())
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 
-use super::rust::{last_segment, parse};
+use super::rust::parse;
 use super::{Declared, halves, invalid, list};
 use crate::diagnostic::{Edit, nearest, quoted};
 use crate::label::Read;
 use crate::model::{DERIVING, Derive};
+use crate::names::last_segment;
 use crate::report::Report;
 use crate::span::{Span, Text};
 

@@ -1,6 +1,6 @@
 //! Reads the settings `fn`, `activity`, `source` and `on error`.
 
-use super::data::{member, name_and_type};
+use super::events_and_vars::{member, name_and_type};
 use super::{Declared, conflict, first_word, invalid, list, repeated};
 use crate::diagnostic::quoted;
 use crate::label::Read;

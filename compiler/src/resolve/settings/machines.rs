@@ -41,7 +41,8 @@ pub(super) fn differs(span: Span, first: Span, what: &str, name: &str) -> Diagno
     (invalid(span, message).label("declared here")).also(first, "and here")
 }
 
-/// Does the same for an event or a method, which a `machine` line can rename.
+/// Returns the error of [`differs`] for an event or a method, with the advice to rename it in the
+/// `machine` line.
 pub(in crate::resolve) fn conflict(span: Span, first: Span, what: &str, name: &str) -> Diagnostic {
     differs(span, first, what, name).help(format!(
         "{what}s are shared by name: declare it alike, or rename it in the parentheses of the `machine` line"

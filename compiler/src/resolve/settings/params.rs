@@ -1,6 +1,6 @@
 //! Reads the setting `param`.
 
-use super::data::{member, name_and_type, stored};
+use super::events_and_vars::{member, name_and_type, stored};
 use super::{Declared, invalid, repeated};
 use crate::diagnostic::quoted;
 use crate::label::Read;

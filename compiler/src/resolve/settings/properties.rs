@@ -1,8 +1,8 @@
 //! Reads the setting `property`.
 
-use super::data::{member, name_and_type};
+use super::data::split_fields;
+use super::events_and_vars::{member, name_and_type};
 use super::machines::differs;
-use super::owned::split_fields;
 use super::{Declared, invalid, repeated};
 use crate::diagnostic::{meaning, picture, quoted};
 use crate::label::Read;
@@ -77,7 +77,7 @@ impl Declared {
             .map(|it| self.constant(&ty.elided, it))
             .transpose()?;
         if let Some(first) = first.map(|it| &self.properties[it.0]) {
-            // A diagram that states no default is content with any.
+            // A sub-machine that states no default accepts the outer diagram's.
             let has_other_default = fields[0].1.is_some()
                 && first.default.as_ref().map(|it| &it.words)
                     != default.as_ref().map(|it| &it.words);

@@ -7,7 +7,7 @@ use super::{Declared, invalid, repeated};
 use crate::diagnostic::{Diagnostic, picture, quoted};
 use crate::label::Read;
 use crate::model::{FloatType, IntType, Scalar, Type};
-use crate::names::GENERATED_TYPES;
+use crate::names::{GENERATED_TYPES, last_segment};
 use crate::report::Report;
 use crate::span::{Span, Text};
 
@@ -201,10 +201,6 @@ fn clash(name: &str, span: Span) -> Diagnostic {
         format!("the generated module has a `{name}` of its own"),
     );
     mistake.help(format!("import it under another name, with `as My{name}`"))
-}
-
-pub(super) fn last_segment(path: &str) -> &str {
-    path.rsplit(':').next().unwrap_or(path).trim()
 }
 
 impl Declared {

@@ -10,11 +10,16 @@ use crate::report::Report;
 
 const DRAW_REGIONS: &str = "draw the branches as regions of a composite, with `--`";
 
+fn add_join() -> String {
+    format!("lead the branch to a `<<join>>`, or {DRAW_REGIONS}")
+}
+
 impl Sketch<'_> {
     pub(super) fn check_branches(&mut self, report: &mut Report) {
         if (0..self.regions.len()).any(|region| self.is_branch(region)) {
             self.check_starts(report);
             self.check_ends(report);
+            self.confine_final_branches(report);
             self.check_joins(report);
             self.check_histories(report);
         }
@@ -67,7 +72,7 @@ impl Sketch<'_> {
 
     /// Reports a branch that ends without a join. Its `[*]` belongs to the block around the fork,
     /// so it stops the other branches too.
-    fn check_ends(&mut self, report: &mut Report) {
+    fn check_ends(&self, report: &mut Report) {
         let mut joining = HashSet::new();
         let mut endings = BTreeMap::new();
         for arrow in &self.arrows {
@@ -85,7 +90,6 @@ impl Sketch<'_> {
                 }
             }
         }
-        let help = format!("lead the branch to a `<<join>>`, or {DRAW_REGIONS}");
         for (branch, span) in endings.into_iter().filter(|(it, _)| !joining.contains(it)) {
             let message = format!(
                 "the branch {} ends without a join",
@@ -93,10 +97,14 @@ impl Sketch<'_> {
             );
             report.add(
                 self.odd(span, message, "this stops the other branches too")
-                    .help(&help),
+                    .help(add_join()),
             );
         }
+    }
 
+    /// Reports a branch that is nothing but a final state, and makes that state finish only its
+    /// own branch. Otherwise the fork would finish the block around it at once.
+    fn confine_final_branches(&mut self, report: &mut Report) {
         let is_final = |sketch: &Self, branch: RegionIndex| {
             let head = &sketch.vertices[sketch.regions[branch].start[0]];
             head.region == branch && head.final_for.is_some()
@@ -116,7 +124,7 @@ impl Sketch<'_> {
                     message,
                     "it finishes only its own branch",
                 );
-                report.add(oddity.help(&help));
+                report.add(oddity.help(add_join()));
                 self.vertices[head].final_for = Some(branch);
             }
         }

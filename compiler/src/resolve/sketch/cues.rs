@@ -29,7 +29,7 @@ fn timer_key(timer: &Timer) -> String {
 }
 
 impl Sketch<'_> {
-    /// Afterwards an arrow has one trigger at most.
+    /// Sets each arrow's cue. An arrow with several triggers is replaced by one arrow for each.
     pub(super) fn find_cues(&mut self, declared: &Declared, report: &mut Report) -> Option<()> {
         let mut events = self.written_events(declared, report)?;
         let completions = self.add_completions();
@@ -81,7 +81,8 @@ impl Sketch<'_> {
         self.events.check_count(report)
     }
 
-    /// One for each composite whose every region has a final state, if an arrow waits for that.
+    /// Adds a completion for each composite whose every region has a final state, and returns its
+    /// index by the composite.
     fn add_completions(&mut self) -> HashMap<VertexId, usize> {
         let mut finals = vec![Vec::new(); self.regions.len()];
         for (id, vertex) in self.vertices.iter().enumerate() {

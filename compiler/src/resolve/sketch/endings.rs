@@ -102,7 +102,7 @@ impl Sketch<'_> {
         found.map_or(Cue::Unknown, Cue::Completion)
     }
 
-    /// Leaves to the arrows without a trigger just the endings that no other arrow takes.
+    /// Makes the arrows without a trigger wait for just those endings that no other arrow takes.
     pub(super) fn route_endings(&mut self, declared: &Declared, report: &mut Report) {
         if self.drawing.sub_machines.is_empty() {
             return;
@@ -118,7 +118,8 @@ impl Sketch<'_> {
             .retain(|_| indices.next().is_none_or(|it| !unused.contains(&it)));
     }
 
-    /// Does so for one sub-machine, whose arrows are `outs`. Returns those for which no ending is left.
+    /// Routes the endings of one sub-machine, whose arrows are `outs`. Returns the arrows for which
+    /// no ending is left.
     fn route(
         &mut self,
         sub_machine: &SubMachine,

@@ -13,7 +13,8 @@ use crate::report::Report;
 use crate::span::Span;
 
 impl Sketch<'_> {
-    /// Leaves each `[*]` and each history with one arrow at most, which leads into its own region.
+    /// Reshapes the arrows so that each `[*]` and each history has at most one, which leads into
+    /// its own region.
     pub(super) fn resolve_entries(&mut self, report: &mut Report) {
         let is_entry = |sketch: &Self, arrow: &Arrow<'_>| {
             matches!(sketch.kind(arrow.from), None | Some(Kind::History { .. }))

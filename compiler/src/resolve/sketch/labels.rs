@@ -23,7 +23,7 @@ fn lines(text: &Text) -> impl Iterator<Item = Text> {
     parts.filter(|line| !line.value.is_empty())
 }
 
-/// Why a trigger or a weight cannot stand on a state's arrow or line.
+/// Returns the error for a trigger or a weight that cannot stand on this arrow or line.
 fn misplaced(label: &Label, source: Kind, is_internal: bool) -> Option<Diagnostic> {
     if let Some((_, span)) = label.weight {
         let mistake = meaning::MISPLACED.at(span, "only a branch of a choice can have a weight");

@@ -133,7 +133,7 @@ pub(super) struct Sketch<'d> {
     pub uml: bool,
     /// Whether the diagram has `allow odd-shape`.
     allows_odd_shapes: bool,
-    /// The extents of the sub-machines that have it.
+    /// The extents of the sub-machines that have `allow odd-shape`.
     odd_extents: Vec<Span>,
     pub vertices: Vec<Vertex>,
     pub regions: Vec<Region>,

@@ -1,4 +1,5 @@
-//! One trigger that leads several ways, with no guard to tell them apart.
+//! Handles a trigger that leads several ways with no guard to tell them apart. It is a question in
+//! the plain reading, and an error in UML.
 
 use std::collections::HashSet;
 
@@ -18,7 +19,8 @@ impl Sketch<'_> {
         for group in groups.into_iter().filter(|group| group.len() > 1) {
             let first = &self.arrows[group[0]];
             let targets: HashSet<_> = group.iter().map(|&arrow| &self.arrows[arrow].to).collect();
-            // A repeated arrow is no second way; it is reported as one that never fires.
+            // An arrow that only repeats another is not ambiguous. It is reported later, as one
+            // that never fires.
             let acts = |&arrow: &usize| !self.arrows[arrow].label.actions.is_empty();
             let Some(source) = first
                 .source()

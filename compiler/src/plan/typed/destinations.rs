@@ -1,7 +1,7 @@
 //! Where a typed move can end, found by running the interpreter down every path that the caller could
 //! cause.
 //!
-//! Guards, answers, draws and history go every way, so the result errs toward too many endings and
+//! Guards, answers, draws and history go every way, so the result errs toward too many states and
 //! never too few. The machine has one lane, no stack and no deferred events.
 //!
 //! The search goes one step at a time. Each run of the interpreter starts at a *point* between two
@@ -27,7 +27,7 @@ const BUDGET: usize = 1 << 25;
 const UNKNOWN: Slot = Slot::MAX;
 
 #[derive(Default)]
-pub(super) struct Endings {
+pub(super) struct Destinations {
     /// The states in which the move can end after something has happened.
     pub states: BTreeSet<NodeId>,
     /// Whether the move can also come to nothing.
@@ -86,12 +86,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// `from` is `None` for a machine that has not started.
-    pub fn endings(
+    /// Finds where a move can end. `from` is `None` for a machine that has not started.
+    pub fn destinations(
         &mut self,
         from: Option<NodeId>,
         cause: &dyn Fn() -> TypedMove<Event, usize>,
-    ) -> Result<Endings, TooLarge> {
+    ) -> Result<Destinations, TooLarge> {
         let layout = &self.program.layout;
         let mut storage = Storage::blank(self.chart, layout);
         if let Some(state) = from {
@@ -103,18 +103,18 @@ impl<'a> Search<'a> {
         self.points.clear();
         self.known.clear();
 
-        let mut endings = Endings::default();
-        self.explore(&storage, cause, None, false, &mut endings)?;
+        let mut destinations = Destinations::default();
+        self.explore(&storage, cause, None, false, &mut destinations)?;
         while let Some((point, storage, has_acted)) = self.unexplored.pop() {
             let rest = || TypedMove::Rest;
-            self.explore(&storage, &rest, Some(point), has_acted, &mut endings)?;
+            self.explore(&storage, &rest, Some(point), has_acted, &mut destinations)?;
         }
         for point in self.points_past_a_cycle() {
-            endings
+            destinations
                 .states
                 .insert(layout.slots[self.points[point].resting]);
         }
-        Ok(endings)
+        Ok(destinations)
     }
 
     /// Tries every combination of decisions, from the storage up to the next point between steps.
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
         cause: &dyn Fn() -> TypedMove<Event, usize>,
         point: Option<usize>,
         has_acted: bool,
-        endings: &mut Endings,
+        destinations: &mut Destinations,
     ) -> Result<(), TooLarge> {
         let interpreter = Interpreter::new(self.chart, self.program);
         let mut decisions = Vec::new();
@@ -145,10 +145,12 @@ impl<'a> Search<'a> {
                 return Err(TooLarge);
             }
             match ended {
-                Ok(Outcome::Guarded | Outcome::Ignored) if !has_acted => endings.refuses = true,
+                Ok(Outcome::Guarded | Outcome::Ignored) if !has_acted => {
+                    destinations.refuses = true
+                }
                 Ok(_) => {
                     let state = self.program.layout.slots[storage.core.lanes[0]];
-                    endings.states.insert(state);
+                    destinations.states.insert(state);
                 }
                 Err(Failed) => {}
             }
@@ -234,30 +236,6 @@ impl<'a> Search<'a> {
             Err(Failed)
         }
     }
-
-    /// Whether the guard holds in the active state, or `None` if it can go either way.
-    fn truth(&self, guard: &Expr, active: Slot) -> Option<bool> {
-        let (parts, decisive) = match guard {
-            Expr::Bool(value) => return Some(*value),
-            Expr::In(state) => {
-                return Some(self.program.layout.node(*state).slots.contains(&active));
-            }
-            Expr::Not(inner) => return Some(!self.truth(inner, active)?),
-            Expr::All(parts) => (parts, false),
-            Expr::Any(parts) => (parts, true),
-            _ => return None,
-        };
-        // One `false` settles an `&&`, and one `true` settles an `||`.
-        let mut answer = Some(!decisive);
-        for part in parts {
-            match self.truth(part, active) {
-                Some(value) if value == decisive => return Some(value),
-                Some(_) => {}
-                None => answer = None,
-            }
-        }
-        answer
-    }
 }
 
 /// The part of a storage that decides where a move can go, starting with the active slot.
@@ -277,7 +255,12 @@ fn describe(layout: &Layout, storage: &Storage) -> Vec<usize> {
 
 impl Host for Search<'_> {
     fn overrule_guard(&mut self, guard: &Expr, lanes: &[Slot]) -> Option<bool> {
-        let known = self.truth(guard, lanes[0]);
+        let layout = &self.program.layout;
+        // Only `in` is known from the active state. Any other part can go either way.
+        let known = guard.truth_given(&|part| match *part {
+            Expr::In(state) => Some(layout.node(state).slots.contains(&lanes[0])),
+            _ => None,
+        });
         Some(known.unwrap_or_else(|| self.decide(2) == 1))
     }
 

@@ -217,7 +217,7 @@ pub struct Method {
     pub kind: MethodKind,
     /// No two parameters have the same name.
     pub parameters: Vec<Parameter>,
-    /// What an action or a query returns. The other kinds say it themselves.
+    /// The type that an action or a query returns. For the other kinds, the kind decides the type.
     pub returns: Option<Type>,
     /// The method's name as the diagram first writes it.
     pub written: String,
@@ -256,6 +256,18 @@ pub struct Parameter {
     pub ty: Type,
     /// The method takes a `&` to the value. This is never set for a value that is a `&T` itself.
     pub borrowed: bool,
-    /// That borrow is a `&mut`.
+    /// The borrow that `borrowed` adds is a `&mut`.
     pub mutable: bool,
+}
+
+impl Parameter {
+    /// Returns the type as a signature spells it, with any `&` or `&mut`.
+    pub fn whole_type(&self) -> String {
+        let borrow = match (self.borrowed, self.mutable) {
+            (true, true) => "&mut ",
+            (true, false) => "&",
+            (false, _) => "",
+        };
+        format!("{borrow}{}", self.ty.elided)
+    }
 }
