@@ -27,7 +27,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// `verb` is `read` or `write`.
+    /// Reports a file that cannot be used. `verb` is `read` or `write`.
     pub fn io(verb: &str, path: &Path, error: io::Error) -> Self {
         Self::Usage(format!("cannot {verb} `{}`: {error}", path.display()))
     }
@@ -93,7 +93,8 @@ impl Console {
             .write_all(text.as_bytes())
             .and_then(|()| stdout.flush());
         match written {
-            // The exit status is the answer, however much of the output is read.
+            // A closed pipe is no failure, since the exit status must not depend on how much of the
+            // output is read.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 let message = format!("cannot write to standard output: {error}");
                 Err(Failure::Usage(message))
@@ -144,7 +145,8 @@ impl Console {
     }
 
     pub fn to_stderr(&self, text: &str) {
-        // If standard error is closed, the exit status still tells.
+        // An error in writing is dropped: if standard error is closed, the exit status still
+        // reports a failure.
         let _ = if self.color {
             // A console of Windows shows escape codes as text, unless it is asked not to.
             anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes())

@@ -14,7 +14,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Each input is a file, a folder of them, or standard input.
+/// Adds up the coverage of all inputs. Each is a file, a folder of files, or standard input.
 pub fn gather(
     chart: &Chart,
     inputs: &[PathBuf],
@@ -87,7 +87,7 @@ impl Gatherer<'_> {
         let mut reader = Reader::new(&self.model.chart);
         let mut each = |record: trace::Record| {
             self.has_run = true;
-            self.coverage.add_deed(&record.deed);
+            self.coverage.add_occurrence(&record.occurrence);
         };
         reader.read(all, &mut each).map_err(unreadable)?;
         reader.finish(each);

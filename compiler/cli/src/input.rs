@@ -21,7 +21,7 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Likewise for a diagram, which may be `-#name`.
+/// Whether a diagram's argument stands for standard input, as `-` and `-#name` do.
 pub fn is_stdin(input: &Path) -> bool {
     is_dash(&files::split_selector(input).0)
 }
@@ -41,13 +41,14 @@ pub fn load(file: &Path, options: Options, console: &Console) -> Result<Loaded> 
     Ok(Loaded::new(batch.files.swap_remove(0).compilation))
 }
 
-/// Likewise, but it may have errors, and nothing is printed.
+/// Compiles the one machine that `FILE` or `FILE#name` holds. It may have errors, and nothing is
+/// printed.
 pub fn compile_one(file: &Path, options: Options) -> Result<Batch> {
     let batch = compile_all(&[file.to_owned()], &options.stop_at(Stage::Chart))?;
     refuse_several(batch, file)
 }
 
-/// Likewise, but every file is read as the revision has it.
+/// Does what [`compile_one`] does, but reads every file as the git revision has it.
 pub fn compile_one_at(revision: &Revision, file: &Path, options: Options) -> Result<Batch> {
     if is_stdin(file) {
         let message = "`--since` needs a file, not standard input";
@@ -99,7 +100,7 @@ fn refuse_several(batch: Batch, file: &Path) -> Result<Batch> {
     Ok(batch)
 }
 
-/// Prints nothing: see [`Console::report`].
+/// Compiles all inputs. The diagnostics are left for [`Console::report`] to print.
 pub fn compile_all(inputs: &[PathBuf], options: &Options) -> Result<Batch> {
     refuse_stdin_twice(inputs)?;
     let mut batch = Batch::default();

@@ -3,7 +3,8 @@
 
 #![doc(hidden)]
 
-// Each module uses only those of the groups below its own. What is `pub` is so for the tests.
+// Each module uses only those of the groups below its own. A module is `pub` only if the tests need
+// it.
 mod commands;
 
 mod gather;

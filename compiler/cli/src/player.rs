@@ -31,7 +31,8 @@ pub struct Player<'a> {
     console: &'a Console,
     is_json: bool,
     name: String,
-    /// The script. Of a dialogue, which has no end, the earlier lines are left empty.
+    /// The script, for diagnostics to quote. Lines from standard input are blanked once played,
+    /// since a dialogue may never end.
     text: String,
     warned: BTreeSet<String>,
 }
@@ -56,7 +57,8 @@ impl<'a> Player<'a> {
 
     /// Answers each line as it comes, so that another program can hold a dialogue.
     pub fn play_stdin(&mut self) -> Result {
-        // UTF-16 cannot be split at a byte, and comes from a file.
+        // Input with a zero byte is UTF-16, which cannot be split into lines byte by byte. It comes
+        // from a file, so it is read whole.
         if (io::stdin().lock().fill_buf().map_err(Failure::stdin)?).contains(&0) {
             return self.play_file(STDIN, &input::read_stdin()?);
         }
@@ -153,7 +155,7 @@ impl<'a> Player<'a> {
             .print(&format!("{}\n{lines}", printable(input)))
     }
 
-    /// Says each thing once.
+    /// Warns of the step's faults and guessed values, but of each only once in a script.
     fn warn(&mut self, line: &Line, step: &Step) {
         let chart = self.simulator.chart();
         let alarms = show::alarms(chart, step).into_iter();

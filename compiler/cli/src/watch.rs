@@ -23,18 +23,19 @@ pub fn stamp(path: &Path) -> Stamp {
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
 pub struct Watcher {
-    /// Files and folders.
+    /// The files and folders that the user has named.
     roots: Vec<PathBuf>,
     /// The files of sub-machines, which may be missing, or lie outside the roots.
     used: Vec<PathBuf>,
     told: Stamps,
-    /// When the last change was told. The diagrams have been read since.
+    /// When the last change was reported. The diagrams have been read since.
     told_at: SystemTime,
     latest: Stamps,
 }
 
 impl Watcher {
-    /// Make it before the diagrams are first read, or a change in between is missed.
+    /// Starts to watch. Call it before the diagrams are first read, or a change in between is
+    /// missed.
     pub fn new(inputs: &[PathBuf]) -> Self {
         let roots: Vec<_> = (inputs.iter().map(|it| files::split_selector(it).0)).collect();
         let latest = stamps(&roots, &[]);
@@ -61,7 +62,8 @@ impl Watcher {
         }
     }
 
-    /// A change counts once it has stood still for one look, so that half a save is not compiled.
+    /// Whether the files have changed. A change counts only once two looks in a row agree, so that
+    /// half a save is not compiled.
     pub fn has_change(&mut self) -> bool {
         let before = std::mem::replace(&mut self.latest, stamps(&self.roots, &self.used));
         let counts = self.latest == before && self.latest != self.told;

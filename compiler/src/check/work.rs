@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{meaning, quoted};
-use crate::model::{
-    Access, ActivityResult, Chart, EventId, NodeId, Place, Source, Trigger, Usage, Work,
-};
+use crate::model::{Access, Chart, EventId, NodeId, Place, Source, Trigger, Usage, Work};
 use crate::names;
 use crate::report::Report;
 use crate::span::Span;
@@ -72,11 +70,7 @@ impl Takers {
 
 fn check_results(chart: &Chart, takers: &Takers, state: NodeId, work: &Work, report: &mut Report) {
     let activity = &chart[work.activity];
-    let mut events = match activity.result {
-        ActivityResult::Event(event) => vec![event],
-        ActivityResult::Result(ok, error) => vec![ok, error],
-        ActivityResult::AnyEvent => Vec::new(),
-    };
+    let mut events = activity.result.named_events();
     events.dedup();
     events.retain(|&event| !takers.handle(chart, state, event));
     let mut listed = Vec::new();

@@ -91,6 +91,17 @@ pub enum ActivityResult {
     AnyEvent,
 }
 
+impl ActivityResult {
+    /// Returns the events that the result names. [`Self::AnyEvent`] names none.
+    pub fn named_events(self) -> Vec<EventId> {
+        match self {
+            Self::Event(event) => vec![event],
+            Self::Result(ok, error) => vec![ok, error],
+            Self::AnyEvent => Vec::new(),
+        }
+    }
+}
+
 /// A call of an activity or a source, in a state's `do` line.
 #[derive(Clone, Debug)]
 pub struct Work {

@@ -45,12 +45,12 @@ impl Loaded {
         self.source().line_number(span)
     }
 
-    /// The name of that file, if it is not the machine's own.
+    /// The name of the file that has the span, if that is not the machine's own.
     pub fn other_file(&self, span: Span) -> Option<&str> {
         self.source().other_file(span)
     }
 
-    /// Both of those, in words.
+    /// The line and the file of the span, in words.
     pub fn place(&self, span: Span) -> String {
         words::place(self.line(span), self.other_file(span))
     }

@@ -11,7 +11,7 @@ use std::fmt::Display;
 
 pub use mmd2rs_compiler::internals::outline::words::*;
 
-/// As JSON and `expect outcome ==` spell them.
+/// The outcomes of a call, as JSON and `expect outcome ==` spell them.
 pub const OUTCOMES: [&str; 7] = [
     "failed",
     "fault",
@@ -44,7 +44,7 @@ pub fn some_of(names: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
-/// `1 state`, `2 states`.
+/// Returns a number with its noun, as in `1 state` or `2 states`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -70,19 +70,9 @@ pub fn method(chart: &Chart, method: MethodId) -> String {
     }
 }
 
-/// Returns the type that a method takes, with its `&` or `&mut`.
-pub fn parameter_type(parameter: &Parameter) -> String {
-    let borrow = match (parameter.borrowed, parameter.mutable) {
-        (true, true) => "&mut ",
-        (true, false) => "&",
-        (false, _) => "",
-    };
-    format!("{borrow}{}", parameter.ty.elided)
-}
-
 /// Returns a text like `port: u16, stream: &mut Socket`.
 pub fn parameters(parameters: &[Parameter]) -> String {
-    let typed = |it: &Parameter| format!("{}: {}", bare(&it.name), parameter_type(it));
+    let typed = |it: &Parameter| format!("{}: {}", bare(&it.name), it.whole_type());
     list(parameters.iter().map(typed))
 }
 

@@ -1,6 +1,6 @@
 //! Records as events of the `tracing` crate.
 
-use super::{Entry, Record, Recorder};
+use super::{Occurrence, Record, Recorder};
 
 /// Sends each record to `tracing`, in the current span and with the target `mmd2rs`.
 ///
@@ -16,14 +16,14 @@ pub struct Tracing;
 impl Recorder for Tracing {
     fn record(&mut self, record: &Record<'_>) {
         let machine = record.machine();
-        match record.entry {
-            Entry::Enter(state) => tracing::debug!(target: "mmd2rs", machine, state, "enter"),
-            Entry::Exit(state) => tracing::debug!(target: "mmd2rs", machine, state, "exit"),
-            Entry::Fault(fault) => tracing::warn!(target: "mmd2rs", machine, %fault, "fault"),
-            Entry::Refuse { event, outcome } => {
+        match record.occurrence {
+            Occurrence::Enter(state) => tracing::debug!(target: "mmd2rs", machine, state, "enter"),
+            Occurrence::Exit(state) => tracing::debug!(target: "mmd2rs", machine, state, "exit"),
+            Occurrence::Fault(fault) => tracing::warn!(target: "mmd2rs", machine, %fault, "fault"),
+            Occurrence::Refuse { event, outcome } => {
                 tracing::info!(target: "mmd2rs", machine, %event, outcome, "refuse");
             }
-            Entry::Take(arrow) => tracing::info!(
+            Occurrence::Take(arrow) => tracing::info!(
                 target: "mmd2rs",
                 machine,
                 source = arrow.source,

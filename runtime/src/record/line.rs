@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Write};
 
-use super::{Entry, Record, Recorder};
+use super::{Occurrence, Record, Recorder};
 
 /// Writes a trace to a serial port, a `String` or anything else that takes text.
 ///
@@ -47,15 +47,15 @@ pub(super) fn write_line(
     if let Some(micros) = micros {
         write!(out, ",\"time\":{micros}")?;
     }
-    match &record.entry {
-        Entry::Enter(state) => write!(out, ",\"enter\":{}", Quoted(state))?,
-        Entry::Exit(state) => write!(out, ",\"exit\":{}", Quoted(state))?,
-        Entry::Fault(fault) => write!(out, ",\"fault\":\"{fault:?}\"")?,
-        Entry::Refuse { event, outcome } => {
+    match &record.occurrence {
+        Occurrence::Enter(state) => write!(out, ",\"enter\":{}", Quoted(state))?,
+        Occurrence::Exit(state) => write!(out, ",\"exit\":{}", Quoted(state))?,
+        Occurrence::Fault(fault) => write!(out, ",\"fault\":\"{fault:?}\"")?,
+        Occurrence::Refuse { event, outcome } => {
             let event = Quoted(event);
             write!(out, ",\"refuse\":{event},\"outcome\":\"{outcome}\"")?;
         }
-        Entry::Take(arrow) => {
+        Occurrence::Take(arrow) => {
             let number = arrow.number;
             write!(out, ",\"take\":{number},\"arrow\":{}", Quoted(arrow))?;
             if let Some(event) = arrow.event {

@@ -89,14 +89,14 @@ impl<R: Recorder> Recorder for WithRefusals<R> {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     diagram: Diagram,
-    entry: Entry<'a>,
+    occurrence: Occurrence<'a>,
 }
 
 /// A machine's name and fingerprint.
 type Diagram = (&'static str, &'static str);
 
 #[derive(Clone, Copy)]
-enum Entry<'a> {
+enum Occurrence<'a> {
     Enter(&'static str),
     Exit(&'static str),
     Take(Transition<&'a dyn fmt::Display>),
@@ -118,12 +118,12 @@ impl Record<'_> {
 
 impl fmt::Display for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.entry {
-            Entry::Enter(state) => write!(f, "enter {state}"),
-            Entry::Exit(state) => write!(f, "exit {state}"),
-            Entry::Take(arrow) => write!(f, "take {arrow}"),
-            Entry::Fault(fault) => write!(f, "fault: {fault}"),
-            Entry::Refuse { event, outcome } => write!(f, "refuse {event}: {outcome}"),
+        match &self.occurrence {
+            Occurrence::Enter(state) => write!(f, "enter {state}"),
+            Occurrence::Exit(state) => write!(f, "exit {state}"),
+            Occurrence::Take(arrow) => write!(f, "take {arrow}"),
+            Occurrence::Fault(fault) => write!(f, "fault: {fault}"),
+            Occurrence::Refuse { event, outcome } => write!(f, "refuse {event}: {outcome}"),
         }
     }
 }
@@ -192,27 +192,30 @@ impl<A: ?Sized, R> DerefMut for Recorded<&mut A, R, true> {
 /// Generated code calls these functions.
 #[doc(hidden)]
 impl<A, R: Recorder, const BORROWED: bool> Recorded<A, R, BORROWED> {
-    fn note(this: &mut Self, diagram: Diagram, entry: Entry<'_>) {
-        this.recorder.record(&Record { diagram, entry });
+    fn note(this: &mut Self, diagram: Diagram, occurrence: Occurrence<'_>) {
+        this.recorder.record(&Record {
+            diagram,
+            occurrence,
+        });
     }
 
     pub fn __enter(this: &mut Self, diagram: Diagram, state: &'static str) {
-        Self::note(this, diagram, Entry::Enter(state));
+        Self::note(this, diagram, Occurrence::Enter(state));
     }
 
     pub fn __exit(this: &mut Self, diagram: Diagram, state: &'static str) {
-        Self::note(this, diagram, Entry::Exit(state));
+        Self::note(this, diagram, Occurrence::Exit(state));
     }
 
     pub fn __take<K: fmt::Display>(this: &mut Self, diagram: Diagram, arrow: &Transition<K>) {
         let event = arrow.event.as_ref().map(|kind| kind as &dyn fmt::Display);
         let (source, target, label) = (arrow.source, arrow.target, arrow.label);
         let arrow = Transition::new(source, target, event, label, arrow.line, arrow.number);
-        Self::note(this, diagram, Entry::Take(arrow));
+        Self::note(this, diagram, Occurrence::Take(arrow));
     }
 
     pub fn __fault(this: &mut Self, diagram: Diagram, fault: Fault) {
-        Self::note(this, diagram, Entry::Fault(fault));
+        Self::note(this, diagram, Occurrence::Fault(fault));
     }
 
     pub fn __refuse(this: &mut Self, diagram: Diagram, event: &dyn fmt::Display, outcome: Outcome) {
@@ -221,7 +224,7 @@ impl<A, R: Recorder, const BORROWED: bool> Recorded<A, R, BORROWED> {
                 Outcome::Guarded => "guarded",
                 _ => "ignored",
             };
-            Self::note(this, diagram, Entry::Refuse { event, outcome });
+            Self::note(this, diagram, Occurrence::Refuse { event, outcome });
         }
     }
 }

@@ -45,7 +45,7 @@ impl Reading {
     }
 }
 
-/// With the settings that bear only on the generated module.
+/// How diagrams are read, and the settings that bear only on the generated module.
 #[derive(Args)]
 pub struct Settings {
     #[command(flatten)]
@@ -64,7 +64,7 @@ impl Settings {
         Ok(self.renamed.iter().fold(self.before_renaming()?, rename))
     }
 
-    /// For an earlier version of the diagram, which still has the old ids.
+    /// Returns the options for an earlier version of the diagram, which still has the old ids.
     pub fn before_renaming(&self) -> Result<Options> {
         if self.with.contains(&Feature::Async) && self.with.contains(&Feature::AsyncLocal) {
             let message = "`--with` takes `async` or `async_local`, not both";
@@ -103,7 +103,8 @@ impl Files {
         input::compile_all(&self.files, options)
     }
 
-    /// For an option that needs real files.
+    /// Fails if one of the inputs is standard input, for the sake of an option that needs real
+    /// files.
     pub fn refuse_stdin(&self, option: &str) -> Result {
         if self.files.iter().any(|input| is_stdin(input)) {
             return Err(Failure::Usage(format!(
@@ -114,7 +115,7 @@ impl Files {
     }
 }
 
-/// For an `-o` that takes several files, where `-` would make a folder of that name.
+/// Parses an `-o` that takes a folder. It refuses `-`, which would make a folder of that name.
 pub fn folder() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| match is_dash(&path) {
         true => Err("this needs a folder: leave it out for standard output"),

@@ -12,7 +12,7 @@ pub struct Arrow {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     source: String,
-    /// An internal transition has none.
+    /// The arrow's target, which is empty for an internal transition.
     #[serde(serialize_with = "words::as_null_if_empty")]
     target: String,
     label: String,

@@ -58,14 +58,15 @@ pub fn run(args: &Args, console: &Console) -> Result {
     verdict(&batch, cap, args.deny_warnings)
 }
 
-/// Goes round, since one fix may uncover the next mistake, and writes once.
+/// Applies the certain fixes in several rounds, since one may uncover the next mistake, and then
+/// writes the file once.
 fn fix(file: &mut File, console: &Console) -> Result {
     const ROUNDS: usize = 16;
     let Some(path) = &file.path else {
         return Ok(());
     };
     let name = file.compilation.source().name().to_owned();
-    // Read afresh: the file may be in the batch twice, under two `#name`s.
+    // The file is read again, because it may be in the batch twice, under two `#name`s.
     let (mut bytes, mut total) = (files::read(path)?, 0);
     file.compilation = compile(&name, &bytes, &file.options);
     for _ in 0..ROUNDS {

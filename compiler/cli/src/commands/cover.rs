@@ -50,7 +50,7 @@ struct Report<'a> {
     machine: &'a str,
     taken: usize,
     total: usize,
-    /// Rounded down, so that 100 means all.
+    /// The share of the arrows that were taken. It is rounded down, so that 100 means all.
     percent: f64,
     arrows: Vec<Row>,
     unvisited: Vec<&'a str>,

@@ -68,7 +68,8 @@ pub fn run(args: &Args, console: &Console) -> Result {
     let old = load_base(args, console)?;
     let new = args.new.as_ref().unwrap_or(&args.old);
     let new = input::load(new, args.settings.options()?, console)?;
-    // The compiler passes over it there, as a folder may hold machines that are never saved.
+    // The compiler accepts `--renamed` without `serde`, since a folder may hold machines that are
+    // never saved. Here there is only one machine, so it must be a mistake.
     if !args.settings.renamed.is_empty() && !new.chart().settings.with.serde {
         let message = "`--renamed` is for saved machines: add `--with serde`";
         return Err(Failure::Usage(message.to_owned()));
@@ -126,7 +127,8 @@ fn load_base(args: &Args, console: &Console) -> Result<Loaded> {
             used.display()
         )));
     }
-    // A diagram whose header is misspelt is there, and has a fix.
+    // A misspelt header comes with a fix, and is an error in a diagram that exists. Only a report
+    // without a fix means that there is none.
     let missing = (batch.diagnostics().map(|(_, found)| found))
         .find(|found| found.code() == picture::NO_DIAGRAM.name && found.correction().is_none());
     if let Some(missing) = missing {
@@ -143,7 +145,8 @@ fn load_base(args: &Args, console: &Console) -> Result<Loaded> {
     Ok(Loaded::new(batch.files.swap_remove(0).compilation))
 }
 
-/// A name that comes from the file says nothing: an old version is kept under any name.
+/// Whether the diagram has a `name` line. A name that comes from the file is not compared, since an
+/// old version may be kept under any name.
 fn is_named(machine: &Loaded) -> bool {
     let mut settings = machine.drawing().settings.iter();
     settings.any(|line| line.value.split_whitespace().next() == Some("name"))

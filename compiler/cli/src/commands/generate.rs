@@ -139,7 +139,8 @@ fn compare(outputs: &[(PathBuf, String)]) -> Result {
     )))
 }
 
-/// Git may have checked the file out with CRLF, and PowerShell may have put a mark before it.
+/// Returns the text as rustc would read it. Git may have checked the file out with CRLF, and
+/// PowerShell may have put a byte order mark before it.
 fn as_rustc_reads(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")

@@ -20,7 +20,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Line<'a> {
     file: &'a str,
-    /// Only in a file that has several.
+    /// The machine's name, which is given only in a file that has several.
     #[serde(skip_serializing_if = "Option::is_none")]
     machine: Option<&'a str>,
     ok: bool,

@@ -6,7 +6,8 @@ use mmd2rs_tools::simulator::{Command, Reply, Simulator, Step};
 use mmd2rs_tools::words::{self, bare};
 use serde::{Serialize, Serializer};
 
-/// The simulator's history is played again while it is written, so that no path is held twice.
+/// The calls of one path. The simulator's history is played again while the JSON is written, so
+/// that no path is in memory twice.
 pub struct Steps<'a>(pub &'a Simulator);
 
 #[derive(Serialize)]

@@ -30,7 +30,7 @@ pub fn run(args: &ScriptArgs, console: &Console) -> Result {
     let loaded = args.machine.load(console)?;
     let (chart, name) = (loaded.chart(), bare(&loaded.chart().name));
     let mut found = args.search.paths(chart, console)?;
-    // The arrows that `cover` counts.
+    // Only written arrows are listed, as in `cover`.
     let counts = |&id: &ArrowId| chart[id].is_written();
     found.untaken.retain(counts);
     let arrow = |id| Arrow::new(&loaded, id);

@@ -11,7 +11,7 @@ use mmd2rs_tools::verify::{self, Finding, KINDS, Report, Rules};
 use mmd2rs_tools::words::{self, bare};
 use serde::Serialize;
 
-/// Of a counter-example, as text.
+/// The most lines of a counter-example that the text format shows.
 const LINES_SHOWN: usize = 100;
 
 #[derive(clap::Args)]

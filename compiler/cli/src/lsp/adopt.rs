@@ -19,7 +19,8 @@ pub fn code_actions(
     Ok(Some(actions))
 }
 
-/// On the line of a warning that advises it, the action is that warning's quick fix.
+/// Returns the action that adopts the diagram. On the line of a warning that advises adoption, it
+/// is that warning's quick fix.
 fn adoption(document: &Document, params: &CodeActionParams) -> Option<CodeAction> {
     let offset = document.offset(params.range.start);
     let machines = document.compilation.machines();

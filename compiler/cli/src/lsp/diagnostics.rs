@@ -27,7 +27,8 @@ pub fn in_other_files(document: &Document) -> impl Iterator<Item = (Uri, lsp_typ
     })
 }
 
-/// What is wrong in another file is shown at the `machine` line that leads there.
+/// Converts a diagnostic for this document. One that points into another file is shown at the
+/// `machine` line that leads there.
 fn for_own_file(document: &Document, found: &Diagnostic) -> lsp_types::Diagnostic {
     let (source, span) = (document.source(), found.primary().span);
     let mut converted = convert(document, found);
@@ -45,7 +46,8 @@ fn for_own_file(document: &Document, found: &Diagnostic) -> lsp_types::Diagnosti
     converted
 }
 
-/// An editor also opens prose and flowcharts, which are no mistake.
+/// Returns the diagnostics to show. A file without a state diagram is not reported, since an editor
+/// also opens prose and flowcharts.
 fn shown(document: &Document) -> impl Iterator<Item = &Diagnostic> {
     (document.compilation.diagnostics())
         .filter(|found| found.code() != picture::NO_DIAGRAM.name || found.correction().is_some())

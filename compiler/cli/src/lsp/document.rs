@@ -26,7 +26,8 @@ pub struct Document {
     pub compilation: Compilation,
     pub reading: Reading,
     pub files: Files,
-    /// The editor counts a byte order mark, and the compiler does not.
+    /// Whether the text starts with a byte order mark, which the editor counts in positions and the
+    /// compiler does not.
     has_mark: bool,
     diagrams: OnceCell<Vec<Diagram>>,
 }
@@ -42,9 +43,9 @@ pub struct Diagram {
     pub chart: Option<Chart>,
     /// The names that the diagram uses, in written order.
     pub mentions: Vec<Mention>,
-    /// Those that its sub-machines use, as they are called in the whole machine.
+    /// The names that its sub-machines use, as they are called in the whole machine.
     pub inner_mentions: Vec<Mention>,
-    /// The file to which those and the chart refer, if the diagram has sub-machines.
+    /// The source to which `inner_mentions` and the chart refer, if the diagram has sub-machines.
     pub expanded_source: Option<Source>,
 }
 
@@ -143,7 +144,8 @@ impl Document {
         self.location_in(self.source(), span)
     }
 
-    /// `source` is this document's, from any attempt to compile it.
+    /// Returns the location of a span in `source`, which comes from any attempt to compile this
+    /// document.
     pub fn location_in(&self, source: &Source, span: Span) -> Location {
         let other = source.use_at(span.start).filter(|it| it.file.is_some());
         let uri = other.map_or_else(|| self.uri.clone(), |it| self.files.uri(&it.identity));

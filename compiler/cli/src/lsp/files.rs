@@ -9,14 +9,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The URI and the text of each open file, by its [identity](files::identity).
-/// A parsed URI cannot be shared with the compiler's thread.
+/// The URI and the text of each open file, by its [identity](files::identity). The URI is text,
+/// because a parsed one cannot be shared with the compiler's thread.
 pub type Open = HashMap<PathBuf, (String, Arc<str>)>;
 
 /// The files as one document sees them.
 #[derive(Clone)]
 pub struct Files {
-    /// The document's folder. One that is no file has none.
+    /// The document's folder, or `None` if the document is not saved as a file.
     folder: Option<PathBuf>,
     open: Arc<Open>,
 }

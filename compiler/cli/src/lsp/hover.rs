@@ -13,7 +13,7 @@ use mmd2rs_compiler::internals::source::{Source, Span};
 use mmd2rs_tools::explain;
 use mmd2rs_tools::words;
 
-/// An event may be on thousands of arrows.
+/// The most arrows that a hover lists, since an event may be on thousands.
 const ARROWS_SHOWN: usize = 20;
 
 pub fn hover(document: &Document, params: HoverParams) -> Answer<Option<Hover>> {

@@ -40,7 +40,8 @@ pub fn definition(
     Ok(location.map(Into::into))
 }
 
-/// A sub-machine has the definition of its own states, and of what it alone declares.
+/// Returns where a name is defined. That is in a sub-machine for the sub-machine's own states, and
+/// for what it alone declares.
 fn definition_of(document: &Document, diagram: &Diagram, mention: &Mention) -> Option<Location> {
     let own = defining(document, diagram.alike(mention))?;
     let inner = diagram.alike_inside(mention).min_by_key(|it| !it.declares);

@@ -6,7 +6,7 @@ use super::transport::Answer;
 use lsp_types::{
     DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, SymbolInformation, SymbolKind,
 };
-use mmd2rs_compiler::internals::drawing::{Drawing, Scope, ShapeId, ShapeKind};
+use mmd2rs_compiler::internals::drawing::{Drawing, ShapeId, ShapeKind};
 use mmd2rs_compiler::internals::language::mentions::{Kind, Mention};
 use mmd2rs_compiler::internals::source::Span;
 use std::collections::{BTreeMap, HashMap};
@@ -117,11 +117,7 @@ fn machine(document: &Document, diagram: &Diagram, drawing: &Drawing) -> Symbol 
     others.sort_by_key(|symbol| (symbol.kind == SymbolKind::EVENT, symbol.at));
     let mut members = HashMap::<_, Vec<ShapeId>>::new();
     for (id, shape) in drawing.shapes.iter().enumerate() {
-        let owner = match shape.scope {
-            Scope::Top => None,
-            Scope::Inside { owner, .. } => Some(owner),
-        };
-        members.entry(owner).or_default().push(id);
+        members.entry(shape.scope.owner()).or_default().push(id);
     }
     let mut children = Tree {
         drawing,

@@ -53,7 +53,7 @@ pub fn run(simulator: Simulator, console: &Console) -> Result {
         console,
         asked: BTreeSet::new(),
     };
-    // History is a comfort: the prompt works without its file.
+    // Errors are dropped, since the prompt works without its history file.
     let history = history_file();
     let _ = history
         .as_ref()
@@ -148,7 +148,8 @@ impl Prompt<'_> {
         }
     }
 
-    /// Replaces an earlier script, and nothing else: the name may be the diagram's.
+    /// Saves the run as a script. It overwrites only an earlier script, since the user may have
+    /// typed the diagram's name.
     fn save(&self, path: &Path) -> String {
         let name = path.display();
         let is_script = |old: Vec<u8>| simulator::read(self.simulator.model(), "", &old).1.is_ok();
@@ -161,7 +162,7 @@ impl Prompt<'_> {
         }
     }
 
-    /// Reports a mistake itself.
+    /// Reads one command. If the line has a mistake, it prints that and returns `None`.
     fn read(&self, line: &str) -> Option<Command> {
         let parsed = parse_line(self.simulator.model(), line, 0).map_err(|mistake| {
             self.console

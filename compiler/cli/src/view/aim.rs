@@ -26,8 +26,9 @@ struct Way {
 }
 
 impl Aim<'_> {
-    /// The arrow goes by its text, which stays right if the diagram is edited while a question is open.
-    /// A label that names several events is an arrow for each, and the first that can be taken is.
+    /// Returns the commands that take an arrow. The arrow is named by its text, which stays right
+    /// if the diagram is edited while a question is open. If its label has several events, the
+    /// first that can be taken is used.
     pub fn commands(&self, text: &str) -> Result<Vec<Command>, Objection> {
         let chart = self.simulator.chart();
         let clicked = (chart.arrow_ids())

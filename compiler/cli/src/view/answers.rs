@@ -6,8 +6,8 @@ use mmd2rs_tools::words::bare;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-/// Questions and answers go by name, since the diagram may be edited while a question is open. An
-/// answer that the diagram no longer has counts as none.
+/// The answers that the user has given. Questions and answers go by name, since the diagram may be
+/// edited while a question is open. An answer that the diagram no longer has counts as none.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Answers {

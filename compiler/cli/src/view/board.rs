@@ -16,13 +16,14 @@ use std::sync::Arc;
 pub struct Board {
     pub model: Arc<Model>,
     svg: String,
-    /// By [`NodeId`].
+    /// The SVG element of each node, indexed by [`NodeId`].
     elements: Vec<Option<String>>,
-    /// By [`ArrowId`]: its own line first, then those out of the fork that it leads to.
+    /// The SVG lines of each arrow, indexed by [`ArrowId`]: its own first, then those out of the
+    /// fork that it leads to.
     lines: Vec<Vec<String>>,
 }
 
-/// Shown beside the picture.
+/// An error or a warning that the page shows below the picture.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Problem {
     error: bool,
@@ -54,7 +55,8 @@ impl Problem {
 
 impl Board {
     pub fn new(drawing: &Drawing, chart: &Chart, picture: Picture) -> Self {
-        // Were the renderer to see other arrows, the wrong ones would light up.
+        // If the renderer has found another number of arrows, none is linked, since the wrong ones
+        // would light up.
         let agrees = drawing.edges.len() == picture.edges.len();
         let edges = || drawing.edges.iter().zip(&picture.edges).filter(|_| agrees);
         // A generated final state is drawn where its arrow ends.
@@ -103,7 +105,7 @@ impl Board {
         &self.model.chart
     }
 
-    /// Those of the states, and of the composites around them.
+    /// Returns the SVG elements of the states, and of the composites around them.
     pub fn elements(&self, states: &[NodeId]) -> BTreeSet<&str> {
         let all = states.iter().flat_map(|&state| self.chart().lineage(state));
         all.filter_map(|node| self.elements[node.0].as_deref())

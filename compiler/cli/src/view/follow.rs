@@ -4,14 +4,14 @@ use super::board::{Board, Problem};
 use super::timeline::{Entry, Steps, Timeline};
 use mmd2rs_compiler::internals::model::Chart;
 use mmd2rs_tools::simulator::show;
-use mmd2rs_tools::trace::{Deed, Frame, Reader, Record, Replay};
+use mmd2rs_tools::trace::{Frame, Occurrence, Reader, Record, Replay};
 use mmd2rs_tools::words::{self, bare};
 use serde_json::{Value, json};
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-/// Of each instance. Older steps are forgotten.
+/// The most steps that are kept of each instance. Older ones are forgotten.
 const STEPS_KEPT: usize = 100_000;
 /// The most that is read at a time, so that the page is answered in between.
 const GULP: u64 = 1 << 20;
@@ -22,19 +22,19 @@ const INSTANCES_LISTED: usize = 500;
 pub struct Follower {
     reader: Reader,
     offset: u64,
-    /// The last bytes before `offset`, by which a file that was written anew is told.
+    /// The last bytes before `offset`. If they have changed, the file has been written anew.
     tail: Vec<u8>,
     audience: Audience,
 }
 
 #[derive(Default)]
 struct Audience {
-    /// In order of appearance.
+    /// The instances, in the order in which they appear in the trace.
     instances: Vec<Instance>,
     by_name: HashMap<String, usize>,
     shown: usize,
     is_picked: bool,
-    /// `None` keeps to the latest step.
+    /// The step that is shown, or `None` to follow the latest.
     cursor: Option<usize>,
 }
 
@@ -56,7 +56,7 @@ impl Follower {
         }
     }
 
-    /// Says whether there was anything new.
+    /// Reads what has been added to the trace, and says whether there was anything.
     pub fn read(&mut self, chart: &Chart, mut file: File) -> io::Result<bool> {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(self.offset - self.tail.len() as u64))?;
@@ -209,7 +209,8 @@ impl Steps for Frames<'_> {
     }
 
     fn has_alarm(&self, index: usize) -> bool {
-        (self.frames[index].deeds.iter()).any(|deed| matches!(deed, Deed::Fault(_)))
+        (self.frames[index].occurrences.iter())
+            .any(|occurrence| matches!(occurrence, Occurrence::Fault(_)))
     }
 }
 
@@ -224,13 +225,13 @@ fn entry(chart: &Chart, frame: &Frame) -> Entry {
         };
     }
     let (mut arrows, mut calls, mut alarms) = (Vec::new(), Vec::new(), Vec::new());
-    for deed in &frame.deeds {
-        match deed {
-            Deed::Take(arrow) => arrows.push(words::arrow(chart, *arrow)),
-            Deed::Exit(state) => calls.push(format!("exit {}", chart[*state].id)),
-            Deed::Enter(state) => calls.push(format!("enter {}", chart[*state].id)),
-            Deed::Fault(fault) => alarms.push(format!("fault: {fault}")),
-            Deed::Refuse(..) => {}
+    for occurrence in &frame.occurrences {
+        match occurrence {
+            Occurrence::Take(arrow) => arrows.push(words::arrow(chart, *arrow)),
+            Occurrence::Exit(state) => calls.push(format!("exit {}", chart[*state].id)),
+            Occurrence::Enter(state) => calls.push(format!("enter {}", chart[*state].id)),
+            Occurrence::Fault(fault) => alarms.push(format!("fault: {fault}")),
+            Occurrence::Refuse(..) => {}
         }
     }
     let title = match (arrows.is_empty(), alarms.is_empty()) {

@@ -16,7 +16,7 @@ use std::time::Duration;
 /// The id of the `<svg>`, with which the ids in it begin.
 const ROOT: &str = "picture";
 const PATIENCE: Duration = Duration::from_secs(60);
-/// Layout recurses.
+/// The renderer gets a large stack, because its layout is recursive.
 const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct Picture {
     pub svg: String,
     /// The element of each state, by the state's id.
     pub nodes: HashMap<String, String>,
-    /// In written order.
+    /// The line of each arrow, in written order.
     pub edges: Vec<Line>,
 }
 
@@ -32,7 +32,7 @@ pub struct Picture {
 pub struct Line {
     /// The `data-id` of its path and its label.
     pub id: String,
-    /// A key of [`Picture::nodes`].
+    /// The node at which the line ends, as a key of [`Picture::nodes`].
     pub end: String,
 }
 
@@ -53,7 +53,8 @@ impl Picture {
         let read = read_drawing(&printed.text, &mut Vec::new()).unwrap_or_default();
         let starts = read.edges.iter().map(|edge| edge.span.start);
         let lines: BTreeMap<_, _> = starts.zip(std::mem::take(&mut picture.edges)).collect();
-        // Were the renderer to see other arrows, the wrong ones would light up.
+        // If the renderer has found another number of arrows, none is linked, since the wrong ones
+        // would light up.
         if lines.len() == read.edges.len() {
             let line_from = |start: &usize| Some(lines.range(start..).next()?.1.clone());
             picture.edges = printed.edges.iter().filter_map(line_from).collect();
@@ -79,7 +80,8 @@ impl Picture {
     }
 }
 
-/// merman refuses some of what Mermaid passes over, such as `state Idle : text`.
+/// Blanks the text that Mermaid passes over, such as `state Idle : text`, since merman refuses some
+/// of it.
 fn without_ignored_text(diagram: &str) -> String {
     let (mut text, mut found) = (diagram.to_owned(), Vec::new());
     read_drawing(diagram, &mut found);
@@ -90,7 +92,8 @@ fn without_ignored_text(diagram: &str) -> String {
     text
 }
 
-/// merman puts an arrow's SVG text half its height too low, below its own background.
+/// Raises the text of each arrow's label, which merman puts half its height too low, below its own
+/// background.
 fn with_labels_in_place(svg: &str) -> String {
     const BACKGROUND: &str = "<rect class=\"background\"";
     let mut labels = svg.split(BACKGROUND);

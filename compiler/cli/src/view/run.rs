@@ -24,7 +24,7 @@ pub struct Run {
 
 struct Taken {
     command: Command,
-    /// Its title is the command's line.
+    /// The step's entry in the log, whose title is the command's line.
     entry: Entry,
     arrows: Vec<ArrowId>,
 }

@@ -22,12 +22,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub struct Session {
-    /// Grows with every change.
+    /// A number that grows with every change, so that the page can wait for the next.
     pub revision: u64,
     /// The revision that brought the board.
     edition: u64,
     file: String,
-    /// Of the latest version of the diagram that had no errors.
+    /// The board of the latest version of the diagram that had no errors.
     pub board: Option<Board>,
     is_outdated: bool,
     problems: Vec<Problem>,
@@ -37,7 +37,7 @@ pub struct Session {
     seen: Option<Stamp>,
     /// The lines of the script in that file, to which a restart returns.
     script: Option<Vec<String>>,
-    /// About the recording.
+    /// The problems of the recording, as opposed to those of the diagram.
     notices: Vec<Problem>,
     mode: Mode,
 }

@@ -14,7 +14,7 @@ pub struct Entry {
     pub details: Vec<String>,
     /// Faults, broken `never` lines and failed `expect`s.
     pub alarms: Vec<String>,
-    /// It did not move the machine.
+    /// Whether the step left the machine as it was.
     pub quiet: bool,
 }
 
@@ -22,7 +22,7 @@ pub struct Entry {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
-    /// The cursor goes no further. Entries beyond it no longer fit the diagram.
+    /// The furthest that the cursor can go. Entries beyond it no longer fit the diagram.
     length: usize,
     /// How many steps have happened in what is shown.
     cursor: usize,

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub struct Arrow<'d> {
     pub edge: &'d Edge,
-    /// The id of its target, which is `None` for `[*]`.
+    /// The id of the arrow's target, or `None` if the target is `[*]`.
     pub target: Option<&'d str>,
     /// The written label, normalised. It is empty if there is none.
     pub text: String,
@@ -20,7 +20,8 @@ pub struct Arrow<'d> {
     pub label: Label,
 }
 
-/// The plain diagram. `kinds` has each shape's kind, once the late markers count.
+/// The diagram as it reads before adoption. `kinds` has the kind of each shape once the misplaced
+/// `<<choice>>`, `<<fork>>` and `<<join>>` markers have been moved up.
 pub struct Plain<'d> {
     pub drawing: &'d Drawing,
     pub chart: &'d Chart,
@@ -131,7 +132,7 @@ fn read_labels(arrows: &mut Vec<Arrow<'_>>, plain: &Plain<'_>, usage: &Usage) {
         if !label.triggers.is_empty() || !label.guards.is_empty() || is_default || completes {
             continue;
         }
-        // Without an event, the arrow would be taken at once.
+        // This arrow has no trigger yet. It needs an event, since UML would take it at once.
         if let Some(written) = arrow
             .edge
             .label

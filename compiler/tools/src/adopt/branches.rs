@@ -9,7 +9,8 @@ use super::usage::Usage;
 use super::words::{self, inside};
 use mmd2rs_compiler::internals::names;
 
-/// `branches` have one source. They become guards if all are conditions, and else stay prose.
+/// Labels the branches of one source. They become guards if all of them are conditions, and
+/// otherwise stay prose.
 pub fn relabel(branches: &mut [&mut Arrow<'_>], usage: &Usage) {
     // Guards and prose cannot be mixed, so the branches fall back together.
     let caution = branches
@@ -77,7 +78,7 @@ fn add_guards(branches: &mut [&mut Arrow<'_>], heads: &[String]) {
         one.strip_prefix('!') == Some(other) && !other.contains(['&', '|'])
     };
     let are_opposite = matches!(&guards[..], [a, b] if negates(a, b) || negates(b, a));
-    // The guards must cover every case.
+    // The guards of a choice must cover every case, so the last one becomes `else`.
     if let Some(last) = branches
         .last_mut()
         .filter(|_| !are_opposite && !heads.iter().any(|it| is_default(it)))

@@ -22,9 +22,9 @@ pub struct Draft<'m> {
     /// The changes that move each late marker up.
     markers: Vec<Change>,
     pub cautions: Cautions,
-    /// Which of [`ALLOWABLE`] the diagram allows.
+    /// For each check of [`ALLOWABLE`], whether the rewritten diagram gets an `allow` line.
     pub allowed: [bool; ALLOWABLE.len()],
-    /// In written order.
+    /// All changes of the current attempt, in the order of the text.
     pub changes: Vec<Change>,
 }
 
@@ -100,7 +100,8 @@ impl<'m> Draft<'m> {
         self.changes.sort_by_key(|change| change.span);
     }
 
-    /// Makes the next attempt more cautious with `owner`. Returns whether it can be.
+    /// Makes the next attempt more cautious with the arrow or line at `owner`. Returns `false` if
+    /// it is as cautious as can be already.
     pub fn retreat(&mut self, owner: Span) -> bool {
         let caution = self.cautions.entry(owner).or_default();
         let next = match *caution {
@@ -110,7 +111,7 @@ impl<'m> Draft<'m> {
         std::mem::replace(caution, next) != next
     }
 
-    /// The new settings go below the header, indented as the statements are.
+    /// Returns the change that adds the settings below the header, indented as the statements are.
     fn settings(&self, declarations: &[String]) -> Change {
         let drawing = self.plain.drawing;
         let header = self.source.line_index(drawing.header.start);

@@ -22,16 +22,16 @@ pub enum Guess {
     MovedMarker,
     OddShape,
     UnreadLine,
-    /// It holds the event's declaration.
+    /// An event was given a payload. The text is its declaration.
     Payload(String),
-    /// It holds the guard that was made up.
+    /// Nothing told two arrows apart. The text is the guard that was made up for one of them.
     Undecided(String),
     NoLength,
     Literal,
 }
 
 impl Guess {
-    /// Whether it asks for something that only the author knows.
+    /// Whether the guess leaves open something that only the author knows.
     pub fn needs_author(&self) -> bool {
         matches!(
             self,

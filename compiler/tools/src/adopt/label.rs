@@ -5,7 +5,7 @@ use super::words;
 use mmd2rs_compiler::internals::language::duration;
 use std::time::Duration;
 
-/// In each text here, `\n` stands for a line break in the picture.
+/// A label, taken apart. In each of its texts, `\n` stands for a line break in the picture.
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     pub triggers: Vec<Trigger>,
@@ -36,7 +36,7 @@ impl Trigger {
         }
     }
 
-    /// Equal for triggers that are one event or one timer.
+    /// Returns a key that is equal for two triggers if they are the same event or the same timer.
     pub fn key(&self) -> String {
         match self.length {
             Some(length) => format!("after {}", duration::format(length)),

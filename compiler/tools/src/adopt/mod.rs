@@ -56,7 +56,7 @@ pub struct Note {
     pub guesses: Vec<Guess>,
 }
 
-/// How little is read into a label or a line.
+/// How literally a label or a line is taken. It rises with each attempt that does not compile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Caution {
     #[default]

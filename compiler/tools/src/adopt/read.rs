@@ -190,7 +190,8 @@ impl<'u> Reader<'u> {
         kept + text
     }
 
-    /// Takes what follows a dash, a colon or a comment sign for a remark.
+    /// Makes a remark of what follows a dash, a colon or a comment sign, and returns what comes
+    /// before.
     fn take_aside<'t>(&mut self, text: &'t str) -> &'t str {
         let signs = ["%%", ": ", " - "];
         let signs = &signs[..signs.len() - usize::from(comparison(text).is_some())];

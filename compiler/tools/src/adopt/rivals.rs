@@ -5,13 +5,14 @@ use super::guess::Guess;
 use super::label::Label;
 use super::read::is_citation;
 use super::words;
-use mmd2rs_compiler::internals::drawing::{Drawing, Scope, ShapeId};
+use mmd2rs_compiler::internals::drawing::{Drawing, ShapeId};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The indices of the arrows that wait in each state for each trigger.
 type Rivals = BTreeMap<(ShapeId, String), Vec<usize>>;
 
-/// `arrows` all wait in states, and are in written order.
+/// Adds guards until no two arrows of one state and trigger can be confused. The arrows all leave
+/// states, not choices, and are in written order.
 pub fn tell_apart(arrows: &mut [&mut Arrow<'_>], drawing: &Drawing) {
     let mut rivals = Rivals::new();
     for (index, arrow) in arrows.iter().enumerate() {
@@ -64,10 +65,7 @@ pub fn tell_apart(arrows: &mut [&mut Arrow<'_>], drawing: &Drawing) {
 }
 
 fn parent(drawing: &Drawing, shape: ShapeId) -> Option<ShapeId> {
-    match drawing.shapes[shape].scope {
-        Scope::Top => None,
-        Scope::Inside { owner, .. } => Some(owner),
-    }
+    drawing.shapes[shape].scope.owner()
 }
 
 /// Groups the arrows that have the same guard, or none.

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 pub enum Verdict {
     Passed,
-    /// The draft has learnt from its faults.
+    /// The draft has been made more cautious where it failed, and is worth another attempt.
     TryAgain,
     Failed(String),
 }
@@ -107,7 +107,7 @@ fn judge(draft: &mut Draft<'_>, places: &[Span], result: &Machine) -> Verdict {
     }
     if result
         .drawing()
-        .is_some_and(|it| outline(it) != outline(draft.plain.drawing))
+        .is_some_and(|it| skeleton(it) != skeleton(draft.plain.drawing))
     {
         reason.get_or_insert("its states or arrows would change".to_owned());
     }
@@ -119,8 +119,8 @@ fn judge(draft: &mut Draft<'_>, places: &[Span], result: &Machine) -> Verdict {
             _ => Verdict::Failed("it would not compile as UML".to_owned()),
         };
     };
-    // If the fault cannot be traced, or its label is as cautious as can be, all labels retreat, and
-    // after them the prose.
+    // The labels at fault are made more cautious first. If there are none, or they are as cautious
+    // as can be, then all labels are, and after them the lines of prose.
     let all = |is_prose: bool| {
         let changes = draft.changes.iter().filter(|it| it.is_prose == is_prose);
         changes.map(|it| it.owner).collect()
@@ -135,9 +135,9 @@ fn judge(draft: &mut Draft<'_>, places: &[Span], result: &Machine) -> Verdict {
 }
 
 /// The ids of a drawing's states, and the ends of its arrows.
-type Outline<'d> = (BTreeSet<&'d str>, Vec<[Option<&'d str>; 2]>);
+type Skeleton<'d> = (BTreeSet<&'d str>, Vec<[Option<&'d str>; 2]>);
 
-fn outline(drawing: &Drawing) -> Outline<'_> {
+fn skeleton(drawing: &Drawing) -> Skeleton<'_> {
     let id = |shape: usize| drawing.shapes[shape].id.as_str();
     let ends = (drawing.edges.iter()).map(|it| [it.from.shape.map(id), it.to.shape.map(id)]);
     ((0..drawing.shapes.len()).map(id).collect(), ends.collect())

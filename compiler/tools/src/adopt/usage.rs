@@ -16,7 +16,7 @@ pub struct Usage {
     lone: HashSet<String>,
     /// The names that a label negates, as in `!GPIO`.
     negated: HashSet<String>,
-    /// What follows the slash after each first part.
+    /// For each text that stands before a slash, the texts that follow it.
     tails: HashMap<String, HashSet<String>>,
     /// Whether most labels are sentences, where `Retry / repair` is prose too.
     has_sentences: bool,

@@ -3,7 +3,7 @@
 use mmd2rs_compiler::internals::names;
 use mmd2rs_compiler::internals::prose::{comparison, find, has_path, split};
 
-/// Longer signs come first.
+/// The words that spell out each sign. A sign comes before the shorter ones that it starts with.
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
     ("->", "to"), ("=>", "to"), ("→", "to"), ("===", "is"), ("!==", "is not"), ("==", "is"),
@@ -134,7 +134,7 @@ pub fn head(text: &str) -> &str {
     text[..find(text, &["(", "["]).map_or(text.len(), |it| it.start)].trim()
 }
 
-/// Equal for texts that name one event.
+/// Returns a key that is equal for two texts if they name the same event.
 pub fn key(text: &str) -> String {
     names::event_key(text.trim())
 }
@@ -150,7 +150,7 @@ pub fn guard(condition: &str) -> String {
     inside(&guard, '(').unwrap_or(&guard).to_owned()
 }
 
-/// `depth` is how many more levels of parentheses keep their structure.
+/// Does the work of [`guard`]. `depth` is how many more levels of parentheses keep their structure.
 fn guard_within(condition: &str, depth: usize) -> String {
     let condition = (after(condition, &CONDITION_WORDS).or(after(condition, &["when", "while"])))
         .unwrap_or(condition);

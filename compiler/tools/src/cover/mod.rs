@@ -5,7 +5,7 @@ mod paint;
 pub use paint::paint;
 
 use crate::simulator::{Call, Step};
-use crate::trace::Deed;
+use crate::trace::Occurrence;
 use crate::words;
 use mmd2rs_compiler::internals::model::{ArrowId, Chart, NodeId};
 use mmd2rs_compiler::internals::source::Span;
@@ -16,34 +16,35 @@ pub struct Coverage {
     counts: BTreeMap<ArrowId, u64>,
     /// The states that were entered or left.
     visited: BTreeSet<NodeId>,
-    /// These count only if they were taken all the same.
+    /// The arrows that can never be taken. They are left out of the total, unless a run took them
+    /// all the same.
     pub unreachable: BTreeSet<ArrowId>,
 }
 
-/// An arrow that counts.
+/// An arrow that counts towards the total, and how often it was taken.
 pub struct Row {
     pub arrow: ArrowId,
     pub taken: u64,
-    /// Its trigger, if its label has several.
+    /// The arrow's trigger, if its label lists several.
     pub by: Option<String>,
 }
 
 impl Coverage {
-    pub fn add_deed(&mut self, deed: &Deed) {
-        match *deed {
-            Deed::Take(arrow) => *self.counts.entry(arrow).or_default() += 1,
-            Deed::Enter(state) | Deed::Exit(state) => _ = self.visited.insert(state),
-            Deed::Fault(_) | Deed::Refuse(..) => {}
+    pub fn add_occurrence(&mut self, occurrence: &Occurrence) {
+        match *occurrence {
+            Occurrence::Take(arrow) => *self.counts.entry(arrow).or_default() += 1,
+            Occurrence::Enter(state) | Occurrence::Exit(state) => _ = self.visited.insert(state),
+            Occurrence::Fault(_) | Occurrence::Refuse(..) => {}
         }
     }
 
     pub fn add_step(&mut self, step: &Step) {
         for &arrow in &step.arrows {
-            self.add_deed(&Deed::Take(arrow));
+            self.add_occurrence(&Occurrence::Take(arrow));
         }
         for call in &step.calls {
             if let Call::Enter(state) = *call {
-                self.add_deed(&Deed::Enter(state));
+                self.add_occurrence(&Occurrence::Enter(state));
             }
         }
     }

@@ -12,20 +12,28 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 struct Entry<'a> {
     chart: &'a Chart,
     arrow: &'a Arrow,
-    /// The outlet has the name that the new version gives it.
+    /// The source and trigger of the arrow. The source has the name that the new version gives it.
     outlet: &'a Outlet,
     /// The trigger, guard, share, actions and targets.
     parts: [String; 5],
 }
 
-/// The parts that two arrows of one source must share to be one, most telling first.
+// These are the indices of an entry's parts.
+const TRIGGER: usize = 0;
+const GUARD: usize = 1;
+const SHARE: usize = 2;
+const ACTIONS: usize = 3;
+const TARGETS: usize = 4;
+
+/// An old and a new arrow of one source are paired if they have one of these lists of parts in
+/// common. The lists are tried in order.
 const LIKENESSES: [&[usize]; 6] = [
-    &[0, 1, 2, 3, 4],
-    &[0, 1, 3, 4],
-    &[0, 3, 4],
-    &[0, 4],
-    &[0, 1, 2],
-    &[1, 2, 3, 4],
+    &[TRIGGER, GUARD, SHARE, ACTIONS, TARGETS],
+    &[TRIGGER, GUARD, ACTIONS, TARGETS],
+    &[TRIGGER, ACTIONS, TARGETS],
+    &[TRIGGER, TARGETS],
+    &[TRIGGER, GUARD, SHARE],
+    &[GUARD, SHARE, ACTIONS, TARGETS],
 ];
 
 type Pair<'a> = (Option<&'a Entry<'a>>, Option<&'a Entry<'a>>);
@@ -215,7 +223,8 @@ impl Comparison<'_> {
         let (first, new_order) = (kept[0].1, texts(&kept));
         kept.sort_by_key(|(was, _)| was.arrow.rank);
         let before: Vec<_> = kept.iter().map(|(was, _)| was.arrow.clone()).collect();
-        // Where nothing else differs, the order is why the outlet is here at all.
+        // If the arrows themselves are unchanged, `pick_alike` has found already that their order
+        // matters.
         let is_all = group
             .iter()
             .all(|(was, is)| was.map(|it| &it.parts) == is.map(|it| &it.parts));

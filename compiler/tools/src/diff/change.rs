@@ -14,10 +14,11 @@ pub struct Change {
     pub name: String,
     pub details: Vec<Detail>,
     pub breaks: Vec<Breakage>,
-    /// Where the old and the new diagram have it.
+    /// Where the changed thing is written in the old diagram, and in the new one.
     #[serde(skip)]
     pub spans: [Option<Span>; 2],
-    /// The state on which it shows, unless it is an arrow that is drawn.
+    /// The state on which a picture shows the change, unless the change is to an arrow that is
+    /// drawn.
     #[serde(skip)]
     pub state: Option<String>,
 }
@@ -62,7 +63,8 @@ pub enum Victim {
 }
 
 impl Change {
-    /// Of what the old version has, the new one, or both.
+    /// Starts the change of a thing that the old version `had`, that the new version `has`, or
+    /// both.
     pub(super) fn new(subject: Subject, name: impl Into<String>, had: bool, has: bool) -> Self {
         Self {
             kind: match (had, has) {
@@ -93,7 +95,7 @@ impl Change {
         self.breaks.push(Breakage { what, why });
     }
 
-    /// `None` if both versions have it, and alike.
+    /// Returns `None` if both versions have the thing and no aspect of it differs.
     pub(super) fn if_any(self) -> Option<Self> {
         (self.kind != Kind::Changed || !self.details.is_empty()).then_some(self)
     }

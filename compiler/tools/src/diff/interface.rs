@@ -197,7 +197,8 @@ impl Comparison<'_> {
         .collect()
     }
 
-    /// A `renamed` line serves saves that are older still than the old diagram.
+    /// Reports each `renamed` line that is gone. Such a line serves saves that are even older than
+    /// the old diagram.
     fn forgotten_ids(&self) -> impl Iterator<Item = Change> {
         let [old, new] = self.charts().map(|chart| &chart.settings);
         let is_known = |id: &String| {
@@ -212,7 +213,7 @@ impl Comparison<'_> {
         })
     }
 
-    /// Only of a stack or queue that both versions have.
+    /// Compares the capacity of each stack or queue that both versions have.
     fn capacities(&self, programs: &[Program; 2]) -> Vec<Change> {
         let [old, new] = programs.each_ref().map(|Program { layout, .. }| {
             [
@@ -302,7 +303,8 @@ fn settings(chart: &Chart) -> BTreeMap<String, ()> {
     )
 }
 
-/// For two diagrams that name themselves.
+/// Reports a change of the machine's name. It is meant for diagrams that state their names, since a
+/// file's name may differ by chance.
 pub fn name_change(old: &Chart, new: &Chart) -> Option<Change> {
     let mut change = Change::new("setting", "name", true, true);
     change.compare("name", [old, new].map(|chart| bare(&chart.name)));

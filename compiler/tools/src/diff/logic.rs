@@ -8,18 +8,19 @@ use mmd2rs_compiler::internals::outline::{Arrow, Share, Spelling};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-/// With more cases times arrows than this, the lists are taken to differ.
+/// The most cases, multiplied by the number of arrows, that are tried. Larger lists are taken to
+/// differ.
 const BUDGET: usize = 1 << 20;
 
 enum Formula {
-    /// The term of this number compares so with the constant.
+    /// Compares the term that has this number with a constant.
     Test(usize, Comparison, i128),
     Not(Box<Formula>),
     All(Vec<Formula>),
     Any(Vec<Formula>),
 }
 
-/// The weight of each answer, actions and targets.
+/// What a group of arrows does: the weight of each combination of answer, actions and targets.
 type Effect<'a> = BTreeMap<(Option<&'a str>, &'a str, &'a str), u64>;
 
 #[derive(Default)]

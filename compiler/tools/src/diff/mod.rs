@@ -26,7 +26,7 @@ struct Version<'a> {
 }
 
 struct Comparison<'a> {
-    /// Its states have the ids that `renamed` gives them.
+    /// The old version. Its states have the new ids that `renamed` lines give them.
     old: Version<'a>,
     new: Version<'a>,
     /// The old id of each state that was renamed.

@@ -13,7 +13,7 @@ fn fields_of(chart: &Chart, state: NodeId) -> impl Iterator<Item = &DataField> {
 
 /// Returns the types of an activity's method, such as `fn(&self, u16) -> Result<Socket, Error>`.
 fn signature(chart: &Chart, activity: &Activity) -> String {
-    let parameters = activity.parameters.iter().map(words::parameter_type);
+    let parameters = activity.parameters.iter().map(|it| it.whole_type());
     let parameters = words::list(["&self".to_owned()].into_iter().chain(parameters));
     format!(
         "fn({parameters}) -> {}",

@@ -96,7 +96,7 @@ pub fn paint(old: &Loaded, new: &Loaded, changes: &[Change]) -> String {
     picture.print().text
 }
 
-/// ` ⚠ breaks callers`, or nothing.
+/// Returns a warning such as ` ⚠ breaks callers`, or an empty text if the change breaks nothing.
 fn warning(change: &Change) -> String {
     let victims = [Victim::Callers, Victim::Saves].into_iter();
     match words::list(victims.filter(|&it| change.harms(it))) {

@@ -1,4 +1,5 @@
-//! Which old region is which new one. Regions have no names, so their states tell.
+//! Pairs each old region with a new one. Regions have no names, so they are paired by the states in
+//! them.
 
 use super::{Comparison, Version};
 use crate::words;
@@ -33,7 +34,7 @@ pub(super) fn pair(old: &Version, new: &Version) -> BTreeMap<RegionId, RegionId>
     pairs
 }
 
-/// `top level`, `On` or `On (region 2)`.
+/// Returns the region in words: `top level`, `On` or `On (region 2)`.
 pub(super) fn place(chart: &Chart, region: RegionId) -> String {
     match words::mark(chart, "", region).strip_prefix(" in ") {
         Some(place) => place.to_owned(),

@@ -1,6 +1,7 @@
 //! Why a machine that was saved under the old diagram may not open, as `docs/saving.md` has it.
 //!
-//! The runtime judges one save, and this all that there could be. `tests/saving` holds them together.
+//! The runtime judges one save at a time, while this module judges all that could exist. The tests
+//! in `tests/saving` check that the two agree.
 
 use super::{Comparison, side_by_side};
 use mmd2rs_compiler::internals::model::{
@@ -114,7 +115,8 @@ fn fits(old: Scalar, new: Scalar) -> bool {
     }
 }
 
-/// Does the same for a variable or a state's field, which can also become a float.
+/// Whether every value of a variable or of a state's field opens as the new type. Unlike a payload,
+/// such an integer can also become a float.
 pub(super) fn value_fits(old: Scalar, new: Scalar) -> bool {
     match (old, new) {
         (Scalar::Int(old), Scalar::Float(new)) => {
@@ -145,7 +147,7 @@ pub(super) fn fields_fit(old: &[Field], new: &[Field]) -> bool {
     old.len() == new.len() && old.iter().all(is_kept)
 }
 
-/// Leaves out the stopwatch, which a save may have or lack.
+/// Returns the timers of a state but for its stopwatch, which a save may have or lack.
 fn timers_of(chart: &Chart, state: NodeId) -> Vec<TimerId> {
     let all = chart[state].state().into_iter().flat_map(|it| &it.timers);
     all.copied()

@@ -115,7 +115,8 @@ impl Comparison<'_> {
         self.regions.get(&self.old.chart[was].region) != Some(&self.new.chart[is].region)
     }
 
-    /// The order of regions is that of entries and actions, and decides conflicts.
+    /// Notes a change in the number or the order of regions. The order matters, since entries and
+    /// actions follow it and it decides conflicts.
     fn compare_regions(&self, change: &mut Change, before: &State, after: &State) {
         if before.regions.is_empty() || after.regions.is_empty() {
             return;

@@ -52,7 +52,7 @@ pub struct Field {
 pub struct Var {
     #[serde(flatten)]
     pub field: Field,
-    /// As text, since it may be too large for a number of JSON.
+    /// The initial value. It is text, since it may be too large for a number of JSON.
     pub initial: String,
     #[serde(skip)]
     pub text: String,
@@ -69,7 +69,7 @@ pub struct Function {
 pub struct Activity {
     /// `activity` or `source`.
     pub kind: &'static str,
-    /// It returns what stands after the `->` of its line.
+    /// The activity's method. Its `returns` is what stands after the `->` of the declaration.
     #[serde(flatten)]
     pub function: Function,
 }
@@ -85,9 +85,10 @@ pub struct DataField {
 #[derive(Serialize)]
 pub struct PropertyValue {
     pub name: String,
-    /// As text, in the diagram's spelling.
+    /// The value, as the diagram spells it.
     pub value: String,
-    /// The state itself, or the composite that it inherits from. The default is set by none.
+    /// The state that sets the value: this one, or a composite around it. It is `None` for the
+    /// default.
     pub set_by: Option<String>,
     pub line: usize,
     /// The file that has the line, if it is that of a sub-machine.
@@ -115,7 +116,7 @@ pub struct State {
     pub file: Option<String>,
     #[serde(rename = "final")]
     pub is_final: bool,
-    /// One for each region of a composite; the default of a history.
+    /// The initial arrow of each region of a composite, or the default of a history.
     pub initial: Vec<Arrow>,
     pub data: Vec<DataField>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -144,12 +145,12 @@ pub struct Arrow {
     /// Those of `latest only` and `for 150ms` that a `defer` line has.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
-    /// Empty if the state is not left.
+    /// The states that the arrow leads to. There are none if it does not leave its state.
     pub targets: Vec<String>,
     pub fills: Vec<Fill>,
-    /// The composite or `[any]` that it comes from.
+    /// The composite or `[any]` from which the state inherits the arrow.
     pub inherited_from: Option<String>,
-    /// As written.
+    /// The label, as it is written.
     pub label: Option<String>,
     pub line: Option<usize>,
     /// The file that has the line, if it is that of a sub-machine.

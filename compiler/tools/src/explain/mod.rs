@@ -93,7 +93,7 @@ fn field(name: &str, ty: &str) -> Field {
 }
 
 fn function(name: &str, parameters: &[Parameter], returns: String) -> Function {
-    let parameter = |it: &Parameter| field(&it.name, &words::parameter_type(it));
+    let parameter = |it: &Parameter| field(&it.name, &it.whole_type());
     Function {
         name: bare(name).to_owned(),
         parameters: parameters.iter().map(parameter).collect(),
@@ -109,7 +109,8 @@ pub fn state(chart: &Chart, file: &File, node: NodeId) -> String {
 struct Reader<'a> {
     chart: &'a Chart,
     file: &'a File,
-    /// Only a chart with data needs them.
+    /// The ways that a step can take. They show where fields are filled, so a chart without data
+    /// has none.
     ways: Option<Ways>,
 }
 
@@ -230,7 +231,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Its own first, then those of each scope around it; deferrals last.
+    /// Lists a state's own arrows, then those of each composite and `[any]` around it, and last its
+    /// deferrals.
     fn ways_out(&self, id: NodeId) -> Vec<Arrow> {
         let chart = self.chart;
         if chart[id]
@@ -239,34 +241,23 @@ impl<'a> Reader<'a> {
         {
             return Vec::new();
         }
-        let inherited = |source| (source != Source::Node(id)).then(|| words::source(chart, source));
         let mut listed = Vec::new();
         let mut deferrals = Vec::new();
-        for (outer, state) in chart
-            .lineage(id)
-            .filter_map(|it| Some((it, chart[it].state()?)))
-        {
-            let region = chart[outer].region;
-            let leads_here = |arrow: ArrowId| {
-                let is_here = |&to: &NodeId| chart.covers(to, id) && chart.holds(region, to);
-                chart[arrow].targets.iter().all(is_here)
-            };
-            let any = chart[region]
-                .any
-                .iter()
-                .filter(|&&arrow| !leads_here(arrow));
-            for &arrow in state.arrows.iter().chain(any) {
-                // A completion can concern a simple state only if it is one of those waited for.
-                let is_out_of_reach = matches!(chart[arrow].trigger, Trigger::Completion(completion)
-                    if outer != id && !chart[completion].finals.iter().flatten().any(|&it| it == id));
-                if !is_out_of_reach {
-                    let inherited_from = inherited(chart[arrow].source);
+        for source in chart.sources_tried(id) {
+            let inherited_from = (source != Source::Node(id)).then(|| words::source(chart, source));
+            for &arrow in chart.arrows_of(source) {
+                if self.can_leave(id, arrow) {
                     listed.push(Arrow {
-                        inherited_from,
+                        inherited_from: inherited_from.clone(),
                         ..self.arrow(arrow)
                     });
                 }
             }
+            let state = match source {
+                Source::Node(node) => chart[node].state(),
+                Source::Any(_) => None,
+            };
+            let Some(state) = state else { continue };
             deferrals.extend(state.deferrals.iter().map(|deferral| {
                 Arrow {
                     kind: "defer",
@@ -276,7 +267,7 @@ impl<'a> Reader<'a> {
                         .as_ref()
                         .map(|guard| words::expr(chart, guard)),
                     options: Spelling::short(chart).buffer(deferral),
-                    inherited_from: inherited(Source::Node(outer)),
+                    inherited_from: inherited_from.clone(),
                     line: Some(self.line(deferral.span)),
                     file: self.other_file(deferral.span),
                     ..Arrow::default()
@@ -285,6 +276,22 @@ impl<'a> Reader<'a> {
         }
         listed.extend(deferrals);
         listed
+    }
+
+    /// Whether an arrow that the state has or inherits can ever be taken while it is active.
+    fn can_leave(&self, state: NodeId, id: ArrowId) -> bool {
+        let (chart, arrow) = (self.chart, &self.chart[id]);
+        let exempt = chart.exempt_states(arrow);
+        if !exempt.is_empty() && exempt.iter().all(|&it| chart.covers(it, state)) {
+            return false;
+        }
+        match arrow.trigger {
+            // An inherited completion concerns only the states that it waits for.
+            Trigger::Completion(completion) if arrow.source != Source::Node(state) => {
+                (chart[completion].finals.iter().flatten()).any(|&it| it == state)
+            }
+            _ => true,
+        }
     }
 
     fn arrow(&self, id: ArrowId) -> Arrow {

@@ -4,7 +4,8 @@ use super::data::{Arrow, DataField, Field, Function, Machine, State};
 use crate::words;
 use mmd2rs_compiler::internals::diagnostic::printable;
 
-/// Past this, one long label would push every note off the screen.
+/// The widest that the column of readings gets. Without a limit, one long label would push every
+/// note off the screen.
 const WIDEST: usize = 60;
 
 pub fn text(machine: &Machine) -> String {
@@ -49,7 +50,7 @@ pub(super) fn state(state: &State) -> String {
         .collect()
 }
 
-/// What it is, how it was read, and where it comes from.
+/// One row of a table: what kind of thing it is, how it was read, and where it is written.
 type Row = (&'static str, String, String);
 
 fn heading(state: &State) -> String {

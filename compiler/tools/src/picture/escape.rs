@@ -22,7 +22,7 @@ pub fn is_safe_id(id: &str) -> bool {
             .any(|it| id.ends_with(it))
 }
 
-/// For a label, a description or a line of a note.
+/// Escapes a label, a description or a line of a note.
 pub fn text(value: &str) -> String {
     let value = printable(&value.trim().replace('\n', "<br>"));
     let mut escaped = String::new();

@@ -12,14 +12,14 @@ use mmd2rs_compiler::internals::drawing::{Drawing, Note, Scope, Shape, ShapeId, 
 use mmd2rs_compiler::internals::source::Text;
 use std::collections::{BTreeMap, HashMap};
 
-/// A class of Mermaid's.
+/// A style for states, which is printed as a `classDef`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Paint {
     pub name: &'static str,
     pub style: &'static str,
 }
 
-// Each sets the colour of its text, so that it reads in a dark theme too.
+// Each style sets the colour of its text, so that it can be read in a dark theme too.
 pub const GREEN: &str = "fill:#d3f5dc,stroke:#1a7f37,color:#000";
 pub const AMBER: &str = "fill:#fff1c2,stroke:#9a6700,color:#000";
 pub const RED: &str = "fill:#ffdcd9,stroke:#cf222e,color:#000,stroke-dasharray:5 3";
@@ -51,7 +51,7 @@ impl Picture {
         }
     }
 
-    /// `None` for a generated state, which is not drawn.
+    /// Returns the shape with this id. A generated state is not drawn, and so has none.
     pub fn shape(&self, id: &str) -> Option<ShapeId> {
         self.ids.get(id).copied()
     }
@@ -85,7 +85,7 @@ impl Picture {
     }
 }
 
-/// That of the top level.
+/// Returns the `direction` of the diagram's top level, if it has one.
 fn direction(diagram: &str) -> Option<String> {
     let (mut depth, mut found) = (0_usize, None);
     for line in diagram.lines().map(str::trim) {

@@ -170,7 +170,8 @@ impl<'a> Printer<'a> {
                 if index > 0 {
                     line(out, depth + 1, "--");
                 }
-                // First, or an arrow would pull its state out of an inner block.
+                // The arrows come first. Written after an inner block, an arrow would make Mermaid
+                // move its state out of that block.
                 self.edges(region, depth + 1, out);
                 self.declare(region, depth + 1, out);
                 self.notes(region, depth + 1, out);

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub enum Command {
     /// Starts the machine, afresh if it runs already.
     Start,
-    /// Does the same, in given states and with given values.
+    /// Starts the machine in given states and with given values.
     StartIn(Setup),
     /// Changes a variable, as `vars_mut` does.
     Assign(VarId, Value),
@@ -43,11 +43,11 @@ pub enum Reply {
     Auto,
 }
 
-/// Values for successive calls. In a command it is never empty.
+/// The values for successive calls of a method. A series in a command is never empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series<T> {
     pub values: Vec<T>,
-    /// Where the part begins that comes round for ever, if that is written.
+    /// The index from which the values repeat for ever, if the script says `repeat`.
     pub repeat: Option<usize>,
 }
 
@@ -55,9 +55,10 @@ pub struct Series<T> {
 pub enum Expectation {
     /// The state or composite is active, or is not.
     In(NodeId, bool),
-    /// The variable compares so with the value.
+    /// The comparison of the variable with the value holds.
     Var(VarId, Comparison, Value),
-    /// One of these fields, which have one name, belongs to an active state and compares so.
+    /// One of these fields, which share a name, belongs to an active state, and its comparison with
+    /// the value holds.
     Data(Vec<DataId>, Comparison, Value),
     /// The outcome of the latest call is this one of [`words::OUTCOMES`], or is not.
     Outcome(&'static str, bool),

@@ -2,16 +2,7 @@
 
 use super::Simulator;
 use mmd2rs_compiler::internals::interpret::{Storage, Value, WorkId};
-use mmd2rs_compiler::internals::model::{ActivityResult, Chart, DataId, EventId, Work};
-
-/// Returns the events that stand after the `->` of the work's activity. `Event` names none.
-pub fn named_results(chart: &Chart, work: &Work) -> Vec<EventId> {
-    match chart[work.activity].result {
-        ActivityResult::Event(event) => vec![event],
-        ActivityResult::Result(ok, error) => vec![ok, error],
-        ActivityResult::AnyEvent => Vec::new(),
-    }
-}
+use mmd2rs_compiler::internals::model::{DataId, EventId, Work};
 
 impl Simulator {
     /// Returns the value of a state's field, if the state is active.
@@ -34,7 +25,8 @@ impl Simulator {
     pub(super) fn sender_of(&self, event: EventId) -> Option<WorkId> {
         let chart = self.chart();
         let gives_it = |(_, work): &(WorkId, &Work)| {
-            !chart[work.activity].is_source && named_results(chart, work).contains(&event)
+            let activity = &chart[work.activity];
+            !activity.is_source && activity.result.named_events().contains(&event)
         };
         self.running().into_iter().find(gives_it).map(|(id, _)| id)
     }

@@ -7,12 +7,14 @@ use std::collections::{HashMap, VecDeque};
 
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    /// For each method, by its id, as far as any has been set.
+    /// The replies of each method, indexed by its id. The list ends with the last method that has
+    /// any.
     methods: Vec<Replies>,
     /// For each action or question that has been told to fail, whether its calls do.
     failures: HashMap<MethodId, Endless<bool>>,
     draws: VecDeque<u32>,
-    /// Follow `draws`, in place of the generator.
+    /// The draws that repeat for ever once `draws` is used up. If there are none, the generator
+    /// takes over.
     repeated_draws: VecDeque<u32>,
     generator: u64,
 }
@@ -24,7 +26,8 @@ struct Replies {
     otherwise: Option<Endless<Reply>>,
 }
 
-/// A series, and how far it has been read. Unless more repeats, its last value does.
+/// A series, and how far it has been read. After its end, the part marked `repeat` comes round, or
+/// else the last value.
 #[derive(Clone, Debug)]
 struct Endless<T> {
     series: Series<T>,

@@ -110,7 +110,8 @@ pub(super) fn value(at: Piece, ty: Option<Scalar>) -> Read<Value> {
     }
 }
 
-/// Only a `bool` or an integer must be spelled out. Any other text stands for a value that is not known.
+/// Reads one argument. Only a `bool` or an integer must be valid: for another type, any text stands
+/// for a value that is not known.
 fn argument(at: Piece, ty: &Type) -> Read<Value> {
     match value(at, ty.scalar) {
         Err(_) if !ty.is_bool_or_integer() => value(at, None),

@@ -22,7 +22,6 @@ mod stand_ins;
 mod step;
 
 pub use command::{Command, Expectation, Reply, Series, print};
-pub use held::named_results;
 pub use inputs::Inputs;
 pub use model::{Model, guards, unspecified};
 pub use offers::{Offer, Readiness};
@@ -39,7 +38,7 @@ use step::Recorder;
 #[derive(Clone, Debug)]
 pub struct Simulator {
     model: Arc<Model>,
-    /// `None` before the start.
+    /// The machine's storage, or `None` before the start.
     storage: Option<Storage>,
     inputs: Inputs,
     history: Vec<Command>,
@@ -52,7 +51,7 @@ pub struct Done {
     /// The start, if the command had to start the machine first.
     pub start: Option<Arc<Step>>,
     pub step: Option<Arc<Step>>,
-    /// What an `expect` asked for in vain.
+    /// The items of an `expect` that do not hold.
     pub unmet: Vec<Expectation>,
 }
 
@@ -231,7 +230,7 @@ impl Simulator {
         &self.model.chart
     }
 
-    /// `None` before the start.
+    /// Returns the machine's storage, or `None` before the start.
     pub fn storage(&self) -> Option<&Storage> {
         self.storage.as_ref()
     }
@@ -271,7 +270,7 @@ impl Simulator {
     }
 }
 
-/// Values that have no order are equal if they are written alike.
+/// Whether the comparison holds. Values that have no order are equal if they are written alike.
 fn compares(found: &Value, how: Comparison, wanted: &Value) -> bool {
     match (found.order(wanted).flatten(), how) {
         (Some(order), _) => how.holds(order),
@@ -283,7 +282,8 @@ fn compares(found: &Value, how: Comparison, wanted: &Value) -> bool {
     }
 }
 
-/// Whether the value is a scalar that a script can spell, which cannot be a longer time than a timer's.
+/// Whether a script can spell the value in an `expect`. It can spell any known scalar but a time
+/// that is longer than a timer can be.
 fn can_be_expected(value: &Value) -> bool {
     match value {
         Value::Duration(length) => *length < timers::STOPWATCH,

@@ -9,7 +9,7 @@ use mmd2rs_compiler::internals::passes::lower;
 /// A chart and its step program.
 #[derive(Debug)]
 pub struct Model {
-    /// Its methods end with the `stand_ins`.
+    /// The chart, with the `stand_ins` added to its methods.
     pub chart: Chart,
     pub program: Program,
     pub stand_ins: StandIns,

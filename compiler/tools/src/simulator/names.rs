@@ -16,7 +16,8 @@ pub(super) struct Names {
     methods: HashMap<String, MethodId>,
 }
 
-/// Within brackets, spaces and empty parentheses do not matter, and a dot does for `::`.
+/// Returns the key under which a method is found. In a bracketed condition, spaces and empty
+/// parentheses do not matter, and `.` equals `::`.
 pub(super) fn key(name: &str) -> String {
     if name.starts_with('[') {
         let tight: String = name.split_whitespace().collect();
@@ -29,7 +30,8 @@ pub(super) fn key(name: &str) -> String {
 impl Names {
     pub fn of(chart: &Chart) -> Self {
         let mut index = Self::default();
-        // Where two things have one key, the later insertion wins: the first label, and an id.
+        // Where two things have one key, the later insertion wins. The order of these loops
+        // therefore prefers the first label, and an id over a Rust name.
         for id in chart.event_ids().rev() {
             index.events.insert(chart[id].name.clone(), id);
             if let Some(label) = &chart[id].label {

@@ -20,14 +20,15 @@ pub struct Offer {
 pub enum Readiness {
     Taken,
     Deferred,
-    /// Not as the guards stand.
+    /// An arrow waits for the event, but its guard is false now.
     Guarded,
     /// A guard looks at its payload.
     DependsOnPayload,
 }
 
 impl Simulator {
-    /// In written order. An event that is left out would be ignored.
+    /// Returns the events that the active states have a use for, in written order. Any other event
+    /// would be ignored.
     pub fn offers(&self) -> Vec<Offer> {
         let (chart, Some(storage)) = (self.chart(), self.storage()) else {
             return Vec::new();

@@ -2,7 +2,7 @@
 
 use mmd2rs_compiler::internals::source::Span;
 
-/// Always trimmed.
+/// A part of a script's text, without the spaces around it, and the offset at which it starts.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
     pub text: &'a str,

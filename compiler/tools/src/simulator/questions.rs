@@ -1,4 +1,4 @@
-//! Has a person stand in for the questions that a command will ask.
+//! Asks a person for the answers and timer lengths that a command will need.
 
 use super::{Command, Reply, Series, Simulator};
 use mmd2rs_compiler::internals::model::MethodId;

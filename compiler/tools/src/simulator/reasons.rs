@@ -15,7 +15,8 @@ struct Refused<'a> {
 }
 
 impl Simulator {
-    /// `step` is the call that has just refused the event, and so has changed nothing.
+    /// Says why the event was refused. `step` is the call that has just refused it, and so has
+    /// changed nothing.
     pub(super) fn refusal(&self, event: &Event, step: &Step) -> Vec<String> {
         let refused = Refused {
             simulator: self,

@@ -10,7 +10,7 @@ use mmd2rs_compiler::internals::interpret::Setup;
 use mmd2rs_compiler::internals::model::{Chart, Comparison, DataId, NodeId};
 use mmd2rs_runtime::setup::Refusal;
 
-/// The items are written as those of an `expect` are.
+/// Reads the list after `start`. Its items are written as those of an `expect` are.
 pub(super) fn read(model: &Model, all: Piece) -> Read<Setup> {
     let chart = &model.chart;
     let mut setup = Setup::default();

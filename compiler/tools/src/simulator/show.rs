@@ -8,7 +8,7 @@ use mmd2rs_compiler::internals::model::{Chart, MethodKind, NodeId};
 use mmd2rs_compiler::internals::outline::Spelling;
 use std::collections::BTreeMap;
 
-/// A call may have fired thousands of timers.
+/// The most calls that one step lists, since a `wait` may have fired thousands of timers.
 const CALLS_SHOWN: usize = 200;
 
 /// The outcome, then the calls or the reasons for a refusal.

@@ -18,11 +18,11 @@ pub struct Step {
     /// The action or question whose error the call has returned, in place of an outcome.
     pub failed: Option<MethodId>,
     pub calls: Vec<Call>,
-    /// In the order taken, with internal transitions, which are not `drawn`.
+    /// The arrows in the order taken, internal transitions included.
     pub arrows: Vec<ArrowId>,
     /// The active simple states afterwards.
     pub states: Vec<NodeId>,
-    /// Each kind once.
+    /// The faults of the call, with each kind listed once.
     pub faults: Vec<Fault>,
     /// The indices of the `never` lines that held after some step of the call.
     pub broken: Vec<usize>,
@@ -124,7 +124,8 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Returns what the script has set for something that can be computed, unless it has left it to that.
+    /// Returns what the script has set in place of a computed value. It is `None` if nothing is
+    /// set, or `auto` is.
     fn overruling(&mut self, method: MethodId, is_computed: bool) -> Option<Reply> {
         let reply = (self.inputs.reply(method, &[])).filter(|reply| *reply != Reply::Auto);
         if !is_computed {

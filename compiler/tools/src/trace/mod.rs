@@ -17,7 +17,7 @@ use std::io::{self, Read};
 /// How each record starts. No string of JSON can hold it, as it has bare quotes.
 const START: &str = "{\"machine\":";
 
-/// A longer line is no record, and is not kept in memory.
+/// The longest line that can be a record. The rest of a longer one is not kept in memory.
 const LONGEST_LINE: usize = 1 << 20;
 
 /// One thing that an instance of the machine did.
@@ -26,25 +26,25 @@ pub struct Record {
     pub instance: String,
     /// Microseconds since 1970.
     pub time: Option<u64>,
-    pub deed: Deed,
+    pub occurrence: Occurrence,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum Occurrence {
     Enter(NodeId),
     Exit(NodeId),
     Take(ArrowId),
-    /// The name of its variant.
+    /// The machine reported a fault. The text is the name of its variant of `Fault`.
     Fault(String),
-    /// The outcome is `Guarded` or `Ignored`.
+    /// The machine refused an event, with the outcome `Guarded` or `Ignored`.
     Refuse(EventId, Outcome),
 }
 
-/// Lines of one sort.
+/// Counts the lines that were skipped for one reason.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lines {
     pub count: usize,
-    /// From 1.
+    /// The number of the first such line, counted from 1.
     pub first: usize,
 }
 
@@ -89,7 +89,7 @@ pub struct Reader {
     states: BTreeMap<String, NodeId>,
     events: BTreeMap<String, EventId>,
     arrows: Vec<ArrowId>,
-    /// What PowerShell has redirected is UTF-16, with a mark.
+    /// Decodes the bytes, since a trace that PowerShell has redirected is UTF-16.
     decoder: Decoder,
     /// The start of a line whose end is yet to come.
     partial: String,
@@ -154,7 +154,8 @@ impl Reader {
     pub fn finish(&mut self, mut each: impl FnMut(Record)) {
         let line = std::mem::take(&mut self.partial);
         self.line += 1;
-        // What a writer left when it died has the next writer's record right behind it.
+        // A line can hold several records: if a writer died in the middle of one, the next writer's
+        // record follows at once.
         let starts: Vec<_> = line.match_indices(START).map(|(at, _)| at).collect();
         let mut is_damaged = starts.is_empty() && !line.trim().is_empty();
         let ends = starts.iter().copied().skip(1).chain([line.len()]);
@@ -182,11 +183,11 @@ impl Reader {
             return None;
         }
         let state = |id: String| self.states.get(&id).copied();
-        let deed = match (written.enter, written.exit, written.take, written.fault) {
-            (Some(id), ..) => state(id).map(Deed::Enter),
-            (_, Some(id), ..) => state(id).map(Deed::Exit),
-            (.., Some(number), _) => self.arrows.get(number).copied().map(Deed::Take),
-            (.., Some(fault)) => Some(Deed::Fault(fault)),
+        let occurrence = match (written.enter, written.exit, written.take, written.fault) {
+            (Some(id), ..) => state(id).map(Occurrence::Enter),
+            (_, Some(id), ..) => state(id).map(Occurrence::Exit),
+            (.., Some(number), _) => self.arrows.get(number).copied().map(Occurrence::Take),
+            (.., Some(fault)) => Some(Occurrence::Fault(fault)),
             _ => {
                 let outcome = match written.outcome.as_deref() {
                     Some("guarded") => Outcome::Guarded,
@@ -195,16 +196,16 @@ impl Reader {
                     _ => return None,
                 };
                 let event = self.events.get(&written.refuse?);
-                event.map(|&event| Deed::Refuse(event, outcome))
+                event.map(|&event| Occurrence::Refuse(event, outcome))
             }
         };
-        if deed.is_none() {
+        if occurrence.is_none() {
             self.skipped.damaged.add(self.line);
         }
         Some(Record {
             instance: written.instance,
             time: written.time,
-            deed: deed?,
+            occurrence: occurrence?,
         })
     }
 }

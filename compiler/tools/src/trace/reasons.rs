@@ -1,7 +1,7 @@
 //! Why a recorded machine has refused an event. A trace holds no values, so it tells only what follows
 //! from the active states and from each guard's having been false.
 
-use super::{Deed, Frame};
+use super::{Frame, Occurrence};
 use crate::refusal::{self, Circumstances};
 use crate::words;
 use mmd2rs_compiler::internals::model::{Chart, EventId, Expr, NodeId, RegionId};
@@ -15,8 +15,8 @@ struct Refused<'a> {
 impl Frame {
     /// The event and its outcome, if the frame is a refusal.
     pub fn refusal(&self) -> Option<(EventId, Outcome)> {
-        match self.deeds[..] {
-            [Deed::Refuse(event, outcome)] => Some((event, outcome)),
+        match self.occurrences[..] {
+            [Occurrence::Refuse(event, outcome)] => Some((event, outcome)),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Puts the records of one instance together into steps.
 
-use super::{Deed, Record};
+use super::{Occurrence, Record};
 use mmd2rs_compiler::internals::model::{ArrowId, Chart, NodeId, RegionId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,18 +9,20 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Frame {
     pub time: Option<u64>,
     /// The exits, arrows, entries and faults, in order; or one refusal.
-    pub deeds: Vec<Deed>,
-    /// The active states and composites, in preorder. Of a machine whose start the trace lacks, a
-    /// region shows once it has moved.
+    pub occurrences: Vec<Occurrence>,
+    /// The active states and composites, in preorder. If the trace lacks the machine's start, a
+    /// region is missing until its state has changed.
     pub active: Vec<NodeId>,
 }
 
 impl Frame {
     pub fn arrows(&self) -> impl Iterator<Item = ArrowId> {
-        self.deeds.iter().filter_map(|deed| match deed {
-            Deed::Take(arrow) => Some(*arrow),
-            _ => None,
-        })
+        self.occurrences
+            .iter()
+            .filter_map(|occurrence| match occurrence {
+                Occurrence::Take(arrow) => Some(*arrow),
+                _ => None,
+            })
     }
 }
 
@@ -32,36 +34,37 @@ pub struct Replay {
     current: BTreeMap<RegionId, NodeId>,
     /// The regions that the step has yet to enter.
     empty: BTreeSet<RegionId>,
-    deeds: Vec<Deed>,
+    occurrences: Vec<Occurrence>,
     /// The states that the step has exited, and not entered again.
     left: BTreeSet<NodeId>,
-    /// Exits are over, and no choice can bring more.
+    /// Whether the step has taken an arrow. After that, only a choice can bring more exits.
     is_entering: bool,
 }
 
 impl Replay {
     /// The frame that this record completes, if any.
     pub fn apply(&mut self, chart: &Chart, record: &Record) -> Option<Frame> {
-        match record.deed {
-            Deed::Exit(state) => self.exit(chart, state),
-            Deed::Enter(state) => self.enter(chart, state),
-            Deed::Take(arrow) if !chart[arrow].is_internal() => self.is_entering = true,
-            Deed::Take(_) | Deed::Fault(_) => {}
+        match record.occurrence {
+            Occurrence::Exit(state) => self.exit(chart, state),
+            Occurrence::Enter(state) => self.enter(chart, state),
+            Occurrence::Take(arrow) if !chart[arrow].is_internal() => self.is_entering = true,
+            Occurrence::Take(_) | Occurrence::Fault(_) => {}
             // An event is offered only between steps, so one that is under way has failed.
-            Deed::Refuse(..) => self.undo_step(),
+            Occurrence::Refuse(..) => self.undo_step(),
         }
-        self.deeds.push(record.deed.clone());
-        let goes_on = matches!(record.deed, Deed::Take(arrow) if !chart[arrow].is_internal());
+        self.occurrences.push(record.occurrence.clone());
+        let goes_on =
+            matches!(record.occurrence, Occurrence::Take(arrow) if !chart[arrow].is_internal());
         if goes_on || !self.empty.is_empty() {
             return None;
         }
         self.settled.clone_from(&self.current);
-        let deeds = self.end_step();
+        let occurrences = self.end_step();
         let mut active: Vec<_> = self.current.values().copied().collect();
         active.sort();
         Some(Frame {
             time: record.time,
-            deeds,
+            occurrences,
             active,
         })
     }
@@ -71,11 +74,11 @@ impl Replay {
         self.end_step();
     }
 
-    fn end_step(&mut self) -> Vec<Deed> {
+    fn end_step(&mut self) -> Vec<Occurrence> {
         self.empty.clear();
         self.left.clear();
         self.is_entering = false;
-        std::mem::take(&mut self.deeds)
+        std::mem::take(&mut self.occurrences)
     }
 
     fn exit(&mut self, chart: &Chart, state: NodeId) {

@@ -12,9 +12,10 @@ use mmd2rs_compiler::internals::model::{Chart, EventId, MethodId};
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-/// So many runs of a call, or payloads of an event, are nothing unusual.
+/// Up to this many runs of a call, or payloads of an event, are not blamed for the cost of a
+/// search.
 const USUAL_COUNT: u64 = 16;
-/// So many steps in a call are nothing unusual.
+/// Up to this many steps in a call are not blamed for the cost of a search.
 const USUAL_STEPS: usize = 256;
 /// How many configurations are looked at to learn what makes them differ.
 const SAMPLE: u32 = 2_000;
@@ -173,7 +174,8 @@ fn variety(space: &Space, store: &Store) -> Cause {
     let [mut states, mut history, mut stack, mut deferred, mut times] =
         std::array::from_fn(|_| Values::default());
     let mut storage = space.blank();
-    // The latest configurations follow each other, so a sample of them is in step with no counter.
+    // The sample is the latest configurations, without gaps. One taken at intervals could fall in
+    // step with a counter, and miss its values.
     for id in store.len().saturating_sub(SAMPLE).max(1)..store.len() {
         let zone = codec::read(chart, store.key(id), &mut storage);
         let core = &storage.core;

@@ -13,7 +13,8 @@ use mmd2rs_runtime::progress::STEP_LIMIT;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// A longer timer needs an `update` of more than a minute to reach the step limit.
+/// Only timers up to this length are mentioned. A longer one would need an `update` of more than a
+/// minute to reach the step limit.
 const SHORT_TIMER: Duration = Duration::from_millis(1);
 
 /// Returns those assumptions that could matter for this diagram.
@@ -121,7 +122,8 @@ pub fn untested_lines(chart: &Chart) -> impl Iterator<Item = String> {
     })
 }
 
-/// The search fires timers a call at a time, so it never meets the step limit by their number.
+/// Returns the assumptions about short timers. The search fires timers one call at a time, so it
+/// never meets the step limit by their number, as a real `update` could.
 fn on_short_timers(chart: &Chart) -> Vec<String> {
     let mut methods = BTreeSet::new();
     let mut shortest = Duration::MAX;

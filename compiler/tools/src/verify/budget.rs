@@ -12,7 +12,7 @@ const BYTES_PER_CONFIGURATION: u64 = 200;
 /// Even the smallest budget allows for a few costly configurations, in a fraction of a second.
 const LEAST_TICKS: u64 = 10_000_000;
 const LEAST_BYTES: u64 = 10_000_000;
-/// Keys are addressed by a `u32`.
+/// The most memory that any budget allows, since keys are addressed by a `u32`.
 const MOST_BYTES: u64 = 4_000_000_000;
 const TICKS_PER_REPORT: u64 = 1_000_000;
 

@@ -204,7 +204,7 @@ struct Reader<'a> {
     rest: &'a [u8],
     /// How many timers have been read.
     timers: usize,
-    /// Some of them are not due, so a zone follows.
+    /// Whether any timer read so far is not due, in which case a zone follows.
     has_clocks: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Finds the states and arrows that a `never` line rules out, so that not reaching them is as meant.
+//! Finds the states and arrows that a `never` line rules out, so that it is no finding if they are
+//! never reached.
 
 use super::payloads::against_number;
 use crate::simulator::Model;
@@ -87,7 +88,8 @@ pub fn source_node(chart: &Chart, id: ArrowId) -> Option<NodeId> {
     }
 }
 
-/// Its guard holds, and those of its source's earlier arrows for the same trigger do not.
+/// Returns the condition under which the arrow is taken: its guard holds, and the guards of its
+/// source's earlier arrows for the same trigger do not.
 fn condition(chart: &Chart, id: ArrowId) -> Expr {
     let rivals = |arrows: &[ArrowId]| {
         let same = arrows
@@ -125,9 +127,9 @@ fn condition(chart: &Chart, id: ArrowId) -> Expr {
 /// The unknowns of a condition.
 #[derive(Default)]
 struct Atoms<'a> {
-    /// Each may be true or false.
+    /// The parts that are not computed, and are tried as both true and false.
     truths: Vec<&'a Expr>,
-    /// A value of each kind that the comparisons tell apart.
+    /// For each variable, one value of each kind that the comparisons tell apart.
     vars: BTreeMap<VarId, Vec<i128>>,
 }
 
@@ -148,7 +150,8 @@ impl<'a> Atoms<'a> {
                         .extend(near.map(|it| it.clamp(int.min, int.max)));
                 }
             }
-            // One truth more than `CASES` allows is enough to give up on.
+            // Once the truths alone give more than `CASES`, the question is given up, so no more
+            // are collected.
             _ if 1 << self.truths.len() > CASES || self.truths.contains(&expr) => {}
             _ => self.truths.push(expr),
         }

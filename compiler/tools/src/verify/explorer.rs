@@ -213,11 +213,12 @@ impl<'a> Explorer<'a> {
             let spend = |zones| self.spend_on_zones(now.clocks(), zones);
             moments = now.firings(running, spend)?;
         }
-        // How far a timer has run matters only beside another.
+        // How far a timer has run matters only if another can run beside it.
         let has_several = self.from.core.timers.len() > 1;
         let passing = if has_several { running } else { 0 };
         let is_worth_trying = if is_skip {
-            // Otherwise a short `update` does the same.
+            // Unless a timer is due or update actions matter, a short `update` does the same as a
+            // `skip`.
             passing > 0 && (is_due || self.space.updates_matter)
         } else {
             passing > 0 || self.space.updates_matter
@@ -319,7 +320,8 @@ impl<'a> Explorer<'a> {
         let is_needless = |storage: &Storage| has_ended && *storage == self.to;
         let caught_up = caught_up.filter(|(storage, _)| !is_needless(storage));
         self.tell(input, moment, has_ended.then_some(Phase::Resting), visit)?;
-        // Where the rest of the `update` has done something, a longer one could have put it off.
+        // If the update actions have changed something, the state before them is visited too, since
+        // a longer `update` would have fired more timers first.
         match caught_up {
             Some((storage, trace)) => {
                 self.to = storage;
@@ -363,7 +365,8 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Shows the visitor the run that has ended in `to`, or with no phase, the run that has no end.
+    /// Shows the visitor the run that has ended in `to`. Without a phase, it is a run that never
+    /// ends.
     fn tell(
         &mut self,
         input: &Input,

@@ -59,9 +59,9 @@ fn place(simulator: &Simulator) -> String {
 
 impl Finder<'_, '_> {
     fn witness(&mut self, run: RunId, goal: Option<&Zone>) -> Result<Simulator, Diverged> {
-        let legs = witness::legs(self.explorer, &self.survey.store, 0, run);
+        let hops = witness::hops(self.explorer, &self.survey.store, 0, run);
         let mut script = Script::new(self.explorer.space, Expects::AtTheEnd);
-        script.extend(&legs, goal)?;
+        script.extend(&hops, goal)?;
         Ok(script.simulator)
     }
 

@@ -46,7 +46,7 @@ pub struct Trace {
     /// The `never` lines that held after a step.
     pub broken: Vec<usize>,
     pub steps: usize,
-    /// The call goes round for ever, on the readings from this one on.
+    /// If the call goes round for ever, the index of the first reading that repeats.
     pub cycle: Option<usize>,
 }
 
@@ -213,7 +213,7 @@ impl<'a> Oracle<'a> {
 
     /// Stops a loop that has come back to where it was: the same readings would keep it going.
     fn go_round(&mut self, which: usize, storage: &Storage) -> Result<(), Failed> {
-        // Nearly every call ends within these, and is spared the bookkeeping.
+        // Nearly every call ends within this many rounds, and so is spared the bookkeeping.
         const UNWATCHED: usize = 3;
         self.rounds += 1;
         if self.rounds <= UNWATCHED || !self.space.model.program.can_fault {

@@ -10,7 +10,7 @@ use super::replies::Breadth;
 use super::space::Space;
 use super::store::{Id, RunId, Store};
 use super::survey::{Aim, Survey};
-use super::witness::{self, Diverged, Expects, Leg, Script};
+use super::witness::{self, Diverged, Expects, Hop, Script};
 use super::{Rules, advice};
 use crate::simulator::Simulator;
 use mmd2rs_compiler::internals::model::{ArrowId, Chart, Source};
@@ -36,7 +36,7 @@ impl Paths {
 }
 
 pub struct Path {
-    /// Its history is the script.
+    /// A simulator whose history is the script.
     pub simulator: Simulator,
     pub arrows: BTreeSet<ArrowId>,
 }
@@ -98,7 +98,7 @@ struct Walker<'a, 'e> {
     /// The wanted arrows that an event took in the survey, by the source that received the event.
     by_receiver: HashMap<Source, BTreeSet<(RunId, ArrowId)>>,
     /// The survey's runs that a script has passed on its way to a later one. Many ways begin alike.
-    passed: HashMap<RunId, Leg>,
+    passed: HashMap<RunId, Hop>,
     /// How much more memory `passed` may take.
     spare_bytes: u64,
     most_ticks: u64,
@@ -141,21 +141,21 @@ impl<'a, 'e> Walker<'a, 'e> {
     fn path(&mut self, through: Option<RunId>) -> Result<Path, Diverged> {
         let space = self.explorer.space;
         let mut next = match through {
-            Some(run) => Some(self.surveyed_legs(0, run)),
+            Some(run) => Some(self.surveyed_hops(0, run)),
             None => self.look_ahead(codec::UNSTARTED).or_else(|| {
                 let start = self.survey.firsts.start?;
-                Some(self.surveyed_legs(0, start))
+                Some(self.surveyed_hops(0, start))
             }),
         };
         let mut script = Script::new(space, Expects::AfterEachCall);
         let mut arrows = BTreeSet::new();
-        let mut unplayed = Vec::<Leg>::new();
-        while let Some(legs) = next.take() {
-            for &arrow in legs.iter().flat_map(|leg| &leg.trace.arrows) {
+        let mut unplayed = Vec::<Hop>::new();
+        while let Some(hops) = next.take() {
+            for &arrow in hops.iter().flat_map(|hop| &hop.trace.arrows) {
                 self.strike_out(arrow);
                 arrows.insert(arrow);
             }
-            unplayed.extend(legs);
+            unplayed.extend(hops);
             let Some(last) = unplayed.last() else { break };
             let end = last.key.clone();
             // Without clocks, nothing that comes later bears on the times so far.
@@ -163,7 +163,7 @@ impl<'a, 'e> Walker<'a, 'e> {
                 self.play(&mut script, &unplayed)?;
                 unplayed.clear();
             }
-            let held: u64 = unplayed.len() as u64 * unplayed.last().map_or(0, Leg::bytes);
+            let held: u64 = unplayed.len() as u64 * unplayed.last().map_or(0, Hop::bytes);
             if held < self.bytes_left && !self.wanted.is_empty() && !self.is_spent() {
                 next = end.and_then(|key| self.onward(&key));
             }
@@ -174,30 +174,30 @@ impl<'a, 'e> Walker<'a, 'e> {
     }
 
     /// Returns the survey's runs from the configuration `first` up to the run `last`, and that one.
-    fn surveyed_legs(&mut self, first: Id, last: RunId) -> Vec<Leg> {
+    fn surveyed_hops(&mut self, first: Id, last: RunId) -> Vec<Hop> {
         let store = &self.survey.store;
-        let mut legs = Vec::new();
+        let mut hops = Vec::new();
         for run in store.runs_back_from(last).take_while(|it| it.from >= first) {
-            if let Some(leg) = self.passed.get(&run) {
-                // The leg is still copied, and played in the simulator.
-                self.explorer.oracle.ticks += leg.bytes() / 8 + self.explorer.space.storage_ticks;
-                legs.push(leg.clone());
+            if let Some(hop) = self.passed.get(&run) {
+                // The hop is still copied, and played in the simulator.
+                self.explorer.oracle.ticks += hop.bytes() / 8 + self.explorer.space.storage_ticks;
+                hops.push(hop.clone());
                 continue;
             }
-            let leg = witness::leg(self.explorer, store, run);
-            if run != last && leg.bytes() <= self.spare_bytes {
-                self.spare_bytes -= leg.bytes();
-                self.passed.insert(run, leg.clone());
+            let hop = witness::hop(self.explorer, store, run);
+            if run != last && hop.bytes() <= self.spare_bytes {
+                self.spare_bytes -= hop.bytes();
+                self.passed.insert(run, hop.clone());
             }
-            legs.push(leg);
+            hops.push(hop);
         }
-        legs.reverse();
-        legs
+        hops.reverse();
+        hops
     }
 
-    fn play(&mut self, script: &mut Script, legs: &[Leg]) -> Result<(), Diverged> {
+    fn play(&mut self, script: &mut Script, hops: &[Hop]) -> Result<(), Diverged> {
         let before = script.simulator.history().len();
-        script.extend(legs, None)?;
+        script.extend(hops, None)?;
         let commands = &script.simulator.history()[before..];
         let bytes: usize = commands.iter().map(|command| command.bytes()).sum();
         self.bytes_left = self.bytes_left.saturating_sub(bytes as u64);
@@ -214,7 +214,7 @@ impl<'a, 'e> Walker<'a, 'e> {
     }
 
     /// Returns calls that take a wanted arrow from this configuration. The cheapest means come first.
-    fn onward(&mut self, key: &[u8]) -> Option<Vec<Leg>> {
+    fn onward(&mut self, key: &[u8]) -> Option<Vec<Hop>> {
         if codec::phase(key) != Phase::Resting {
             return self.look_ahead(key);
         }
@@ -224,14 +224,14 @@ impl<'a, 'e> Walker<'a, 'e> {
     }
 
     /// Whether the calls take a wanted arrow, and leave the machine fit to go on.
-    fn is_progress(&self, legs: &[Leg]) -> bool {
-        let is_sound = legs.iter().all(|leg| leg.trace.faults.is_empty());
-        let last = legs.last().filter(|last| is_sound && last.can_go_on);
+    fn is_progress(&self, hops: &[Hop]) -> bool {
+        let is_sound = hops.iter().all(|hop| hop.trace.faults.is_empty());
+        let last = hops.last().filter(|last| is_sound && last.can_go_on);
         last.is_some_and(|last| takes_any(self.survey, &self.wanted, &last.trace.arrows))
     }
 
     /// Sends an event with which the survey took a wanted arrow from one of the active states.
-    fn send_again(&mut self, key: &[u8]) -> Option<Vec<Leg>> {
+    fn send_again(&mut self, key: &[u8]) -> Option<Vec<Hop>> {
         let space = self.explorer.space;
         let mut storage = space.blank();
         codec::read(space.chart(), key, &mut storage);
@@ -243,34 +243,34 @@ impl<'a, 'e> Walker<'a, 'e> {
         let runs: Vec<_> = wanted.flatten().take(RETRIES).map(|it| it.0).collect();
         runs.into_iter().find_map(|run| {
             let recipe = self.survey.store.recipe(run)?;
-            let legs = vec![
+            let hops = vec![
                 self.explorer
-                    .follow(key, recipe, |run| Leg::of(space, run))?,
+                    .follow(key, recipe, |run| Hop::of(space, run))?,
             ];
-            self.is_progress(&legs).then_some(legs)
+            self.is_progress(&hops).then_some(hops)
         })
     }
 
     /// Follows the survey to the nearest wanted arrow, if it came there through this configuration.
-    fn follow_survey(&mut self, key: &[u8]) -> Option<Vec<Leg>> {
+    fn follow_survey(&mut self, key: &[u8]) -> Option<Vec<Hop>> {
         let store = &self.survey.store;
         let here = store.id_of(key)?;
         let &(run, _) = self.wanted.first()?;
         let mut passed = store.runs_back_from(run).map(|it| it.from);
         passed.find(|&id| id <= here).filter(|&id| id == here)?;
-        let legs = self.surveyed_legs(here, run);
-        self.is_progress(&legs).then_some(legs)
+        let hops = self.surveyed_hops(here, run);
+        self.is_progress(&hops).then_some(hops)
     }
 
     /// Searches for the fewest calls that take a wanted arrow without a fault. Calls that finish the
     /// machine are the last resort.
-    fn look_ahead(&mut self, key: &[u8]) -> Option<Vec<Leg>> {
+    fn look_ahead(&mut self, key: &[u8]) -> Option<Vec<Hop>> {
         let interpreter = self.explorer.space.model.interpreter();
         self.explorer.breadth = Breadth::EachReply;
         self.explorer.oracle.most_ticks = self.explorer.oracle.ticks + HORIZON;
         let mut store = Store::new(key, Breadth::EachReply);
         let mut found = None;
-        let mut last_legs = Vec::new();
+        let mut last_hops = Vec::new();
         let mut from = 0;
         while from < store.len() {
             let key = store.key(from).to_vec();
@@ -278,10 +278,10 @@ impl<'a, 'e> Walker<'a, 'e> {
             let way_here = store.parent(from);
             if way_here.is_some()
                 && codec::phase(&key) == Phase::Resting
-                && let Some(legs) = self.send_again(&key)
+                && let Some(hops) = self.send_again(&key)
             {
                 found = way_here;
-                last_legs = legs;
+                last_hops = hops;
                 break;
             }
             let flow = self.explorer.expand(&key, &mut |run: &Run| {
@@ -306,9 +306,9 @@ impl<'a, 'e> Walker<'a, 'e> {
             from += 1;
         }
         self.explorer.oracle.most_ticks = u64::MAX;
-        let mut legs = witness::legs(self.explorer, &store, 0, found?);
-        legs.append(&mut last_legs);
-        Some(legs)
+        let mut hops = witness::hops(self.explorer, &store, 0, found?);
+        hops.append(&mut last_hops);
+        Some(hops)
     }
 }
 

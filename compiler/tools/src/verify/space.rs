@@ -1,7 +1,7 @@
 //! What is known of a chart before it is explored.
 
 use super::{payloads, tracked};
-use crate::simulator::{Model, named_results};
+use crate::simulator::Model;
 use mmd2rs_compiler::internals::interpret::{FieldRead, Storage, WorkId};
 use mmd2rs_compiler::internals::model::{
     Action, ActivityResult, Chart, EventId, Length, NodeKind, Source, State, Trigger,
@@ -10,9 +10,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub struct Space {
-    /// The machine as `run` has it.
+    /// The whole machine, as the simulator has it.
     pub real: Arc<Model>,
-    /// The same without what bears on no state: any `lock`, and the fields that are not [`tracked`].
+    /// The machine without what has no effect on its states: any `lock`, and the fields that are
+    /// not [`tracked`].
     pub model: Arc<Model>,
     /// For each event that can be deferred, how later calls might read its payload.
     pub later_reads: BTreeMap<EventId, Vec<FieldRead>>,
@@ -59,7 +60,7 @@ impl Space {
         // After a pop, a timer may be due, and `update` would fire it first.
         let update_does_more = updates_change || layout.stack_capacity > 0;
         let work = chart.states().flat_map(|(_, state)| &state.work);
-        let results = work.flat_map(|work| named_results(chart, work));
+        let results = work.flat_map(|work| chart[work.activity].result.named_events());
         Self {
             real,
             results: results.chain(chart.on_error).collect(),
@@ -90,7 +91,8 @@ impl Space {
         let mut sources = Vec::new();
         let mut previous = None;
         for state in self.model.interpreter().states(storage) {
-            // States come in preorder, so what this one shares with any earlier, it shares with the last.
+            // States come in preorder. A source that this state shares with any earlier one is
+            // therefore shared with the previous one.
             let is_new = |&source: &Source| {
                 previous.is_none_or(|previous| !chart.extent(source).contains(&previous))
             };
@@ -108,9 +110,9 @@ impl Space {
         let mut from_activities = Vec::new();
         for (id, work) in self.model.interpreter().running_work(storage) {
             let activity = &chart[work.activity];
-            let mut results = named_results(chart, work);
+            let mut results = activity.result.named_events();
             if activity.result == ActivityResult::AnyEvent {
-                // One event that is ignored stands for all such, as it only ends the activity.
+                // One ignored event stands for all of them, since each only ends the activity.
                 let ignored = chart.event_ids().find(|event| !heeded.contains(event));
                 results.extend(heeded.iter().copied().chain(ignored));
             }

@@ -16,8 +16,8 @@ pub struct RunId {
     pub ordinal: u32,
 }
 
-/// A run is found again by making the runs before it. From this ordinal on that takes too long, and
-/// a recipe is worth its memory.
+/// A run is found again by making all the runs before it. From this ordinal on, that takes so long
+/// that its recipe is kept instead.
 const LATE_ORDINAL: u32 = 256;
 
 /// How many zones of the same storage a new one is compared with. Missing one costs only work.
@@ -139,7 +139,8 @@ impl Store {
             let zone = &self.keys.get(id)[target.split..];
             codec::includes(zone, target.zone, &mut self.bounds_compared)
         };
-        // What has served once is likely to again, so it moves to where the search begins.
+        // A zone that has held one target is likely to hold the next, so it moves to where the
+        // search begins.
         let back = family.iter().rev().take(most).position(is_wider)?;
         let at = family.len() - 1 - back;
         family[at..].rotate_left(1);
@@ -147,7 +148,7 @@ impl Store {
     }
 }
 
-/// Strings of bytes, none of which begins another, end to end.
+/// A set of keys, stored end to end. No key is the beginning of another.
 #[derive(Default)]
 struct Keys {
     bytes: Vec<u8>,
@@ -172,7 +173,7 @@ impl Keys {
         Some(self.table.find(self.hasher.hash_one(key), is_it)?.0)
     }
 
-    /// The budget keeps all the bytes within a `u32`.
+    /// Adds a key. The casts are safe, since the budget keeps all the bytes within a `u32`.
     fn push(&mut self, key: &[u8]) -> Id {
         let entry = (self.ends.len() as Id, self.bytes.len() as u32);
         self.bytes.extend_from_slice(key);

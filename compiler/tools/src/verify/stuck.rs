@@ -12,7 +12,8 @@ use super::zone::{self, Moment, Origin, UNBOUNDED, Zone};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow::Continue;
 
-/// What should stay possible. A finished machine has met either.
+/// What should stay possible: that the machine takes a step, or that it finishes. A finished
+/// machine counts as meeting both.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hope {
     Step,
@@ -37,7 +38,8 @@ impl Stuck {
     }
 }
 
-/// Sets `survey.passed` if the budget does not reach. What it returns is true even then.
+/// Finds where the hope is lost. If the budget runs out, it sets `survey.passed`, and what it
+/// returns is true but incomplete.
 pub fn find(
     survey: &mut Survey,
     explorer: &mut Explorer,
@@ -177,10 +179,11 @@ struct Doubts {
     /// Each configuration's zone, and the parts of it for which no hope is known yet.
     left: BTreeMap<Id, (Zone, Vec<Zone>)>,
     runs_into: BTreeMap<Id, Vec<(Id, Moment, Vec<Origin>)>>,
-    /// Clocks with hope, still to be cut out of `left`.
+    /// Values of the clocks from which the hope can be met, which are still to be cut out of
+    /// `left`.
     hopeful: VecDeque<(Id, Zone)>,
-    /// What has been cut out of zones that are not used up. It waits for all else, because a whole
-    /// zone is carried back without splintering others.
+    /// The parts that have been cut out of zones that are not used up. They are carried back last,
+    /// because carrying back a whole zone first splits fewer others.
     gains: VecDeque<(Id, Zone)>,
     /// The work since the budget was last checked.
     ticks: u64,
@@ -206,8 +209,8 @@ impl Doubts {
     fn cut(&mut self, id: Id, zone: &Zone) -> Option<()> {
         let (whole, parts) = self.left.get_mut(&id)?;
         self.ticks += intersection_ticks(whole) * parts.len() as u64;
-        // A computed length is as free as a guard until it has run out. Hope for one value is hope
-        // for all, or else a repeating timer would win them one period at a time.
+        // A computed length may have any value until it has run out, so hope for one value is hope
+        // for all. Otherwise a repeating timer would gain the values one period at a time.
         let computed: Vec<_> = (1..=whole.clocks())
             .filter(|&clock| whole.range(clock).1 == UNBOUNDED)
             .collect();

@@ -39,7 +39,7 @@ impl Neighbour {
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub is_finished: bool,
-    /// Not all runs out of it are known, so nothing can be held against it.
+    /// Not all runs out of the configuration are known, so it is never reported as stuck.
     pub is_open: bool,
     /// A step is possible whatever its clocks are.
     pub steps: bool,
@@ -63,7 +63,7 @@ pub struct Survey {
 
 /// The first run in which each thing happened.
 pub struct Firsts {
-    /// `None` if the budget did not reach for a single run.
+    /// The run that starts the machine, or `None` if the budget ran out before it.
     pub start: Option<RunId>,
     pub entered: Vec<bool>,
     pub arrows: Vec<Option<Taken>>,

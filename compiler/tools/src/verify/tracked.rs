@@ -63,7 +63,8 @@ pub fn forget_idle_fields(chart: &mut Chart) {
     }
     for timer in &chart.timers {
         if let Length::Value(length) = &timer.length {
-            // A length that an event brings can be any, which one zone covers.
+            // A length that an event brings need not be tracked: it can be any, and one zone covers
+            // them all.
             let read = carriers_read(chart, length).into_iter();
             wanted.extend(read.filter(|carrier| !is_sent[carrier.0]));
         }

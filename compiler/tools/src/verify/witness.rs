@@ -21,18 +21,18 @@ const LONGEST_MERGED_WAIT: Duration = Duration::from_secs(1 << 20);
 
 /// A run that is kept, to become part of a script.
 #[derive(Clone)]
-pub struct Leg {
+pub struct Hop {
     input: Input,
     moment: Moment,
     origins: Vec<Origin>,
     pub trace: Trace,
-    /// The configuration in which it ends; `None` if the call goes round for ever.
+    /// The configuration in which the run ends, or `None` if the call goes round for ever.
     pub key: Option<Vec<u8>>,
-    /// It ends between two calls, in a machine that has not finished.
+    /// Whether the run ends between two calls, in a machine that has not finished.
     pub can_go_on: bool,
 }
 
-impl Leg {
+impl Hop {
     pub fn of(space: &Space, run: &Run) -> Self {
         let target = run.target.as_ref();
         Self {
@@ -56,37 +56,37 @@ impl Leg {
         self.origins.is_empty() && !self.is_catching_up()
     }
 
-    /// Returns roughly how much memory the leg takes, until it has been played.
+    /// Returns roughly how much memory the hop takes, until it has been played.
     pub fn bytes(&self) -> u64 {
         let own = size_of::<Self>() + size_of_val(&self.trace.readings[..]);
         let key = self.key.as_ref().map_or(0, Vec::len);
-        // Scheduling the leg takes two more zones.
+        // Scheduling the hop takes two more zones.
         (own + key) as u64 + 3 * zone::bytes(self.origins.len())
     }
 }
 
 /// Makes the runs again that lead from the configuration `first` to the run `last`, and that one.
-pub fn legs(explorer: &mut Explorer, store: &Store, first: Id, last: RunId) -> Vec<Leg> {
+pub fn hops(explorer: &mut Explorer, store: &Store, first: Id, last: RunId) -> Vec<Hop> {
     let runs = store.runs_back_from(last).take_while(|it| it.from >= first);
-    let mut legs: Vec<_> = runs.map(|run| leg(explorer, store, run)).collect();
-    legs.reverse();
-    legs
+    let mut hops: Vec<_> = runs.map(|run| hop(explorer, store, run)).collect();
+    hops.reverse();
+    hops
 }
 
 /// Makes one run of a search again.
-pub fn leg(explorer: &mut Explorer, store: &Store, id: RunId) -> Leg {
+pub fn hop(explorer: &mut Explorer, store: &Store, id: RunId) -> Hop {
     let space = explorer.space;
     let key = store.key(id.from);
     let mut found = None;
     if let Some(recipe) = store.recipe(id) {
-        found = explorer.follow(key, recipe, |run| Leg::of(space, run));
+        found = explorer.follow(key, recipe, |run| Hop::of(space, run));
     } else {
         explorer.breadth = store.breadth;
         let _ = explorer.expand(key, &mut |run| {
             if run.ordinal < id.ordinal {
                 return Continue(());
             }
-            found = Some(Leg::of(space, run));
+            found = Some(Hop::of(space, run));
             Break(())
         });
     }
@@ -104,7 +104,7 @@ pub enum Expects {
 #[derive(Debug)]
 pub struct Diverged;
 
-/// Plays legs in a simulator, whose history is the script.
+/// Plays hops in a simulator, whose history is the script.
 pub struct Script<'a> {
     space: &'a Space,
     expects: Expects,
@@ -124,25 +124,25 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Plays legs that begin with no clock, so that their clocks end within `goal`, if there is one.
-    pub fn extend(&mut self, legs: &[Leg], goal: Option<&Zone>) -> Result<(), Diverged> {
-        // These gather over the legs that become one call.
+    /// Plays hops that begin with no clock, so that their clocks end within `goal`, if there is one.
+    pub fn extend(&mut self, hops: &[Hop], goal: Option<&Zone>) -> Result<(), Diverged> {
+        // The replies, the time and the steps add up over the hops that become one call.
         let mut replies = Vec::new();
         let mut wait = Duration::ZERO;
         let mut steps = 0;
-        let times = schedule(legs, goal).ok_or(Diverged)?;
-        for (index, (leg, time)) in legs.iter().zip(times).enumerate() {
-            let cycle = leg.trace.cycle.map(|first| replies.len() + first);
-            replies.extend(leg.trace.readings.iter().map(|&it| time.reply(it)));
+        let times = schedule(hops, goal).ok_or(Diverged)?;
+        for (index, (hop, time)) in hops.iter().zip(times).enumerate() {
+            let cycle = hop.trace.cycle.map(|first| replies.len() + first);
+            replies.extend(hop.trace.readings.iter().map(|&it| time.reply(it)));
             wait += time.delay;
-            steps += 1 + leg.trace.steps;
-            let next = legs.get(index + 1);
+            steps += 1 + hop.trace.steps;
+            let next = hops.get(index + 1);
             let has_room = steps < MOST_MERGED_STEPS && wait < LONGEST_MERGED_WAIT;
-            if leg.is_catching_up() || has_room && next.is_some_and(|it| self.can_merge(leg, it)) {
+            if hop.is_catching_up() || has_room && next.is_some_and(|it| self.can_merge(hop, it)) {
                 continue;
             }
             self.prepare(&replies, cycle);
-            self.simulator.execute(&match &leg.input {
+            self.simulator.execute(&match &hop.input {
                 Input::Start => Command::Start,
                 Input::Send(event, _) => Command::Send(event.clone()),
                 Input::Skip => Command::Skip(wait),
@@ -152,7 +152,7 @@ impl<'a> Script<'a> {
             replies.clear();
             wait = Duration::ZERO;
             steps = 0;
-            if !agrees(self.space, &self.simulator, leg) {
+            if !agrees(self.space, &self.simulator, hop) {
                 return Err(Diverged);
             }
             if self.expects == Expects::AfterEachCall || next.is_none() {
@@ -162,11 +162,11 @@ impl<'a> Script<'a> {
         Ok(())
     }
 
-    /// Whether one `wait` can stand for both legs, since the split into calls cannot matter and the
+    /// Whether one `wait` can stand for both hops, since the split into calls cannot matter and the
     /// reader would learn nothing from it.
-    fn can_merge(&self, leg: &Leg, next: &Leg) -> bool {
-        let are_updates = matches!((&leg.input, &next.input), (Input::Update, Input::Update));
-        let are_idle = leg.trace.steps == 0 && next.trace.steps == 0;
+    fn can_merge(&self, hop: &Hop, next: &Hop) -> bool {
+        let are_updates = matches!((&hop.input, &next.input), (Input::Update, Input::Update));
+        let are_idle = hop.trace.steps == 0 && next.trace.steps == 0;
         let needs_no_line = self.expects == Expects::AtTheEnd && next.trace.readings.is_empty();
         are_updates
             && !self.space.updates_matter
@@ -236,11 +236,11 @@ impl<'a> Script<'a> {
     }
 }
 
-fn agrees(space: &Space, simulator: &Simulator, leg: &Leg) -> bool {
+fn agrees(space: &Space, simulator: &Simulator, hop: &Hop) -> bool {
     let (Some(real), Some(step)) = (simulator.storage(), simulator.last()) else {
         return false;
     };
-    let Some(key) = &leg.key else {
+    let Some(key) = &hop.key else {
         return step.faults.contains(&Fault::StepLimit);
     };
     let mut found = space.blank();
@@ -266,7 +266,7 @@ fn agrees(space: &Space, simulator: &Simulator, leg: &Leg) -> bool {
             (Some(found), Some(real)) => fits(found, real),
             (found, real) => found == real,
         })
-        && step.arrows.ends_with(&leg.trace.arrows)
+        && step.arrows.ends_with(&hop.trace.arrows)
 }
 
 /// The time before a call, and the lengths of the computed timers that outlive it.
@@ -300,13 +300,14 @@ impl Times {
     }
 }
 
-/// Goes backwards to learn which clocks lead on, then forwards to pick among them.
-fn schedule(legs: &[Leg], goal: Option<&Zone>) -> Option<Vec<Times>> {
+/// Picks the real times of a script. It goes backwards to learn which values of the clocks lead to
+/// the goal, and then forwards to pick among them.
+fn schedule(hops: &[Hop], goal: Option<&Zone>) -> Option<Vec<Times>> {
     let mut goal = goal.cloned();
     let mut windows = Vec::new();
-    for Leg {
+    for Hop {
         moment, origins, ..
-    } in legs.iter().rev()
+    } in hops.iter().rev()
     {
         let after = goal.unwrap_or_else(|| moment.zone.after(origins));
         let during = moment.zone.leading_to(origins, &after)?;
@@ -315,24 +316,24 @@ fn schedule(legs: &[Leg], goal: Option<&Zone>) -> Option<Vec<Times>> {
     }
     let duration = |nanos| u64::try_from(nanos).ok().map(Duration::from_nanos);
     let mut clocks = Zone::default();
-    let times = legs
+    let times = hops
         .iter()
         .zip(windows.into_iter().rev())
-        .map(|(leg, (during, after))| {
+        .map(|(hop, (during, after))| {
             let mut times = Times {
                 delay: Duration::ZERO,
                 lengths: BTreeMap::new(),
             };
-            if leg.moment.running > 0 {
+            if hop.moment.running > 0 {
                 let (left, _) = clocks.range(1);
-                let window = clocks.later(leg.moment.running, 0)?.within(&during)?;
+                let window = clocks.later(hop.moment.running, 0)?.within(&during)?;
                 let (least, most) = window.range(1);
                 let delay = roundest(left - most, left - least);
                 clocks = window.exactly(1, left - delay)?;
                 times.delay = duration(delay)?;
             }
-            clocks = clocks.after(&leg.origins).within(&after)?;
-            for (clock, origin) in (1..).zip(&leg.origins) {
+            clocks = clocks.after(&hop.origins).within(&after)?;
+            for (clock, origin) in (1..).zip(&hop.origins) {
                 if let Origin::Computed(number) = *origin {
                     let (least, most) = clocks.range(clock);
                     let length = roundest(least, most);

@@ -17,7 +17,8 @@ pub fn bytes(clocks: usize) -> u64 {
     bound_count(clocks) * size_of::<i128>() as u64
 }
 
-/// A zone is never empty, and each of its bounds is as tight as the others imply.
+/// A set of values for the clocks. It is never empty, and each of its bounds is as tight as the
+/// others imply.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Zone {
     clocks: usize,
@@ -28,15 +29,16 @@ pub struct Zone {
 /// Where a clock comes from, after a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// It runs out this much later than a clock from before the call would have.
+    /// The clock was running before the call, and now runs out `later_by` after it would have.
     Kept { clock: usize, later_by: i128 },
-    /// The call started it with this length.
+    /// The call started the clock with this length.
     Fixed(i128),
-    /// The call started it with a length from the user's code, after it had started this many timers.
+    /// The call started the clock with a length from the user's code, after it had started this
+    /// many other timers.
     Computed(usize),
 }
 
-/// When a call is made.
+/// The moment at which a call is made.
 #[derive(Clone, Debug, Default)]
 pub struct Moment {
     /// The clocks as the call meets them.

@@ -4,7 +4,7 @@ use crate::{Player, chart, diagram, play, read};
 use mmd2rs_compiler::internals::outline::words;
 use mmd2rs_recording_tests::{door, game};
 use mmd2rs_runtime::record::{Recorded, TraceFile, TraceWriter};
-use mmd2rs_tools::trace::{Deed, Reader};
+use mmd2rs_tools::trace::{Occurrence, Reader};
 use std::collections::BTreeMap;
 use std::{fs, thread};
 
@@ -83,8 +83,8 @@ fn a_trace_outlives_a_restyling_but_not_a_change() {
     let arrows = |diagram: &str| {
         let chart = chart("game", diagram);
         let (records, reader) = read(&chart, trace.as_bytes());
-        let taken = records.iter().filter_map(|record| match record.deed {
-            Deed::Take(arrow) => Some(words::arrow(&chart, arrow)),
+        let taken = records.iter().filter_map(|record| match record.occurrence {
+            Occurrence::Take(arrow) => Some(words::arrow(&chart, arrow)),
             _ => None,
         });
         (taken.collect::<Vec<_>>(), reader.skipped.stale.count)

@@ -56,6 +56,6 @@ async function tick() {
 }
 
 onPress("play", () => play(playedUntil === undefined));
-// The time that an answer takes is not the machine's.
+// The machine's time must not pass while the user thinks about an answer, so playing starts anew.
 part("question").addEventListener("close", () => play(playedUntil !== undefined));
 void tick();

@@ -16,7 +16,7 @@ function fitting() {
   return Math.min((canvas.offsetWidth - MARGIN) / width, (canvas.offsetHeight - MARGIN) / height, 1.4);
 }
 
-// Below this, labels are hard to read, and it is better to scroll.
+// The picture is not fitted below 70%, where labels get hard to read. It scrolls instead.
 const scale = () => chosen ?? Math.max(fitting(), 0.7);
 
 function resize() {

@@ -201,9 +201,9 @@ fn a_trace_is_followed_as_it_grows_and_when_it_is_written_anew() {
     let chart = compilation.machines()[0].chart().unwrap();
     let outline = Outline::of(chart);
     let fingerprint = outline.fingerprint(chart);
-    let record = |instance: &str, deed: &str| {
+    let record = |instance: &str, occurrence: &str| {
         format!(
-            "{{\"machine\":\"door\",\"diagram\":\"{fingerprint}\",\"instance\":\"{instance}\",{deed}}}\n"
+            "{{\"machine\":\"door\",\"diagram\":\"{fingerprint}\",\"instance\":\"{instance}\",{occurrence}}}\n"
         )
     };
     let push = format!("\"take\":{}", outline.numbers[0]);
