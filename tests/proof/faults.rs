@@ -203,6 +203,18 @@ fn the_outcome_of_update_must_be_used_where_a_computed_timer_can_spin() {
         (true, "A --> B : after(period)\nB --> A : [ready]"),
         (false, "A --> B : after(period)\nB --> A : Go"),
         (false, "A : every 1s / tick"),
+        (
+            false,
+            "%% mmd2rs: param period: Duration = 1s\nA --> A : after(period)",
+        ),
+        (
+            true,
+            "%% mmd2rs: param period: Duration = 0s\nA --> A : after(period)",
+        ),
+        (
+            true,
+            "%% mmd2rs: var period: Duration = 1s\nA --> A : after(period)",
+        ),
     ] {
         let code = Built::uml("spin", &format!("[*] --> A\n{lines}")).code;
         let marked = code.matches("this machine can fault").count();

@@ -2,7 +2,7 @@
 
 use super::path;
 use crate::graph;
-use crate::model::{Chart, NodeId, NodeKind, Source, Trigger};
+use crate::model::{Chart, Expr, Length, NodeId, NodeKind, Source, Trigger};
 
 /// Whether arrows without a trigger and completions can form a cycle. Guards are ignored, so the answer
 /// errs toward yes.
@@ -11,18 +11,22 @@ pub(super) fn can_loop(chart: &Chart) -> bool {
     chart.arrows.iter().any(|arrow| is_automatic(arrow.trigger)) && has_cycle(chart, false)
 }
 
-/// Whether there is such a cycle if each timer whose length the caller computes takes no time.
+/// Whether there is such a cycle if each timer that may be instant takes no time.
 pub(super) fn timers_can_spin(chart: &Chart) -> bool {
-    let computed = || {
-        chart
-            .timers
-            .iter()
-            .filter(|timer| timer.length.is_computed())
-    };
-    computed().any(|timer| timer.repeats) || (computed().next().is_some() && has_cycle(chart, true))
+    let instant = || (chart.timers.iter()).filter(|timer| may_be_instant(chart, &timer.length));
+    instant().any(|timer| timer.repeats) || (instant().next().is_some() && has_cycle(chart, true))
 }
 
-fn has_cycle(chart: &Chart, counts_computed_timers: bool) -> bool {
+/// Whether a length may turn out to be next to nothing. A parameter is trusted as a literal is, so that
+/// giving a number a name changes nothing for the caller.
+fn may_be_instant(chart: &Chart, length: &Length) -> bool {
+    match *length {
+        Length::Value(Expr::Param(param)) => chart[param].value == 0,
+        _ => length.is_computed(),
+    }
+}
+
+fn has_cycle(chart: &Chart, counts_instant_timers: bool) -> bool {
     let mut graph = path::entry_graph(chart);
 
     // The graph gains a vertex for each region, which stands for any of its states being active.
@@ -53,7 +57,7 @@ fn has_cycle(chart: &Chart, counts_computed_timers: bool) -> bool {
                 finals.map(|&NodeId(state)| state).collect()
             }
             (Trigger::Timer(timer), _)
-                if counts_computed_timers && chart[timer].length.is_computed() =>
+                if counts_instant_timers && may_be_instant(chart, &chart[timer].length) =>
             {
                 vec![chart[timer].state.0]
             }
