@@ -143,4 +143,6 @@ pub struct Completion {
     pub state: NodeId,
     /// The completion holds while one simple state of each list is active.
     pub finals: Vec<Vec<NodeId>>,
+    /// Whether a join waits for it, and not the composite itself.
+    pub is_join: bool,
 }

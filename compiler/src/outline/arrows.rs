@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Spelling, words};
-use crate::model::{ArrowId, Decision, Entry, Expr, MethodKind, NodeKind, Pick, Source};
+use crate::model::{ArrowId, Decision, Entry, Expr, MethodKind, NodeKind, Pick, Source, Trigger};
 use crate::order::Order;
 use crate::span::Span;
 
@@ -74,7 +74,13 @@ impl fmt::Display for Share {
 pub(super) fn by_outlet(spelling: &Spelling) -> BTreeMap<Outlet, Vec<Arrow>> {
     let chart = spelling.chart;
     let mut all = BTreeMap::<_, Vec<Arrow>>::new();
-    for id in chart.ranked_arrows() {
+    let mut ranked = Vec::from_iter(chart.ranked_arrows());
+    // A join comes before its composite's own arrows wherever it is written. They share an outlet if the
+    // composite has no final states but the join's.
+    ranked.order_by_key(
+        |&id| !matches!(chart[id].trigger, Trigger::Completion(it) if chart[it].is_join),
+    );
+    for id in ranked {
         let source = match chart[id].source {
             Source::Node(node) => spelling.node(node),
             Source::Any(region) => words::mark(chart, "[any]", region),

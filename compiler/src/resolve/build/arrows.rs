@@ -263,7 +263,11 @@ impl<'a> Builder<'a> {
             .iter()
             .map(|finals| self.targets(finals))
             .collect();
-        self.chart.completions.push(Completion { state, finals });
+        self.chart.completions.push(Completion {
+            state,
+            finals,
+            is_join: index < self.sketch.join_count,
+        });
         Trigger::Completion(CompletionId(self.chart.completions.len() - 1))
     }
 }

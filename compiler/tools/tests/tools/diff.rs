@@ -193,14 +193,18 @@ fn generated_choices_with_one_question_are_told_apart() {
 
 #[test]
 fn a_join_wins_over_a_completion_in_either_written_order() {
-    let frame = "state j <<join>>; [*] --> P; state P {; [*] --> Pack; Pack --> [*] : NoStock; --; \
-        [*] --> Bill; Bill --> [*] : Declined; }";
     let join = "Pack --> j : Packed; Bill --> j : Paid; j --> Shipped";
-    let found = diff(
-        &format!("{frame}; {join}; P --> Cancelled"),
-        &format!("{frame}; P --> Cancelled; {join}"),
-    );
-    assert_eq!(found, [""; 0]);
+    for other_ends in ["", "Pack --> [*] : NoStock;"] {
+        let frame = format!(
+            "state j <<join>>; [*] --> P; state P {{; [*] --> Pack; {other_ends} --; [*] --> Bill; {} }}",
+            other_ends.replace("Pack", "Bill")
+        );
+        let found = diff(
+            &format!("{frame}; {join}; P --> Cancelled : [late]"),
+            &format!("{frame}; P --> Cancelled : [late]; {join}"),
+        );
+        assert_eq!(found, [""; 0]);
+    }
 }
 
 #[test]
