@@ -250,3 +250,13 @@ fn a_payload_type_may_share_its_name_with_a_type_parameter() {
         lint::PUBLIC_2024,
     );
 }
+
+#[test]
+fn an_event_may_have_the_name_of_a_fixed_procedure() {
+    let diagram = "%% mmd2rs: with fallible\n%% mmd2rs: event Oops(error: u8)\n%% mmd2rs: on error Oops\n\
+        [*] --> P\nstate P {\n[*] --> A\nA --> B : FailedTimer, Oops\n--\n[*] --> C\nC --> D : FailedTimer\n}\n\
+        note right of A : every 1s / tick";
+    let built = Built::uml("procedure", diagram);
+    assert_eq!(built.code.matches("fn on_failed_timer").count(), 2);
+    lint::assert_clean("procedure", &[built], lint::PUBLIC_2024);
+}

@@ -146,6 +146,7 @@ fn mistakes() {
             "% var n: u8 = 0 ;; [*] --> On ;; On --> Off : Flip / n = true",
         ),
         ("% machine A = gone.mmd ;; [*] --> A", ""),
+        ("% machine A = . ;; [*] --> A", ""),
         ("% machine A = in.mmd#other ;; [*] --> A", ATTACK),
         ("% machine A = in.mmd( ;; [*] --> A", ATTACK),
         (once, "% machine B = outer.mmd ;; [*] --> B"),
