@@ -7,10 +7,11 @@ pub mod executor;
 mod format;
 mod script;
 mod token;
+pub mod workshop;
 mod world;
 
 pub use format::Format;
 pub use mmd2rs_runtime as runtime;
-pub use script::{Call, Line, Order, Owned, Script, Sent, Subject, View, play, serve};
+pub use script::{Call, Line, Order, Owned, Prompt, Script, Sent, Subject, View, play, serve};
 pub use token::{Datum, Token};
 pub use world::{Debugged, Failed, Payload, Stop, World};

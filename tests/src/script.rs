@@ -36,6 +36,8 @@ pub enum Order {
     Sabotage(usize, Stop),
     /// From now on, a compiled machine is saved and restored after each call.
     Interrupt(Format),
+    /// From now on, the trace ends before a call that makes more than this many calls of its own.
+    GiveUpAfter(usize),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,8 +51,19 @@ pub enum Call {
     Skip(Duration),
     /// Replaces the machine with one resumed from its states.
     Resume,
-    /// Likewise from the state with this id. For compiled machines only.
+    /// Replaces a compiled machine with one resumed from the state with this id.
     ResumeIn(String),
+    /// Calls `run`, gives it each prompt in turn, and then drops it. The interpreter has no `run`.
+    Run(Vec<Prompt>),
+}
+
+/// What happens next to a `run` that waits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Prompt {
+    /// The event arrives in the inbox.
+    Send(Sent),
+    /// An activity or a source returns. The number picks it, modulo the number of those that wait.
+    Complete(usize),
 }
 
 /// What can be seen of a machine between calls.
@@ -62,6 +75,8 @@ pub struct View {
     pub next_timeout: Option<Duration>,
     pub is_finished: bool,
     pub vars: Vec<String>,
+    /// The value of each property in each of `states`.
+    pub properties: Vec<String>,
     pub animation: Option<String>,
     pub owned: Owned,
 }
@@ -97,7 +112,7 @@ pub trait Subject {
     fn view(&self) -> Option<View>;
 }
 
-/// The trace ends early if the machine fails to start.
+/// Plays a script. The trace ends early if the machine fails to start, or the world gives up.
 pub fn play(script: &[Order], subject: &mut dyn Subject) -> Vec<Line> {
     let mut world = World::default();
     let mut trace = Vec::new();
@@ -111,6 +126,9 @@ pub fn play(script: &[Order], subject: &mut dyn Subject) -> Vec<Line> {
             Err(panic) if !panic.is::<Failed>() => format!("{:?}", panic.downcast::<String>()),
             _ => "stopped".to_owned(),
         };
+        if world.has_given_up() {
+            break;
+        }
         if let Some(Err(error)) = world.format.map(|format| subject.interrupt(format)) {
             result = error;
         }

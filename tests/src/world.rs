@@ -37,6 +37,7 @@ pub struct World {
     calls: RefCell<Vec<String>>,
     inbox: VecDeque<Sent>,
     sabotage: Option<(usize, Stop)>,
+    most_calls: Option<usize>,
     pub(crate) format: Option<Format>,
 }
 
@@ -50,8 +51,13 @@ impl World {
             Order::Queue(event) => self.inbox.push_back(event.clone()),
             Order::Sabotage(passes, how) => self.sabotage = Some((*passes, *how)),
             Order::Interrupt(format) => self.format = Some(*format),
+            Order::GiveUpAfter(calls) => self.most_calls = Some(*calls),
             Order::Call(_) => {}
         }
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        (self.most_calls).is_some_and(|most| self.calls.borrow().len() > most)
     }
 
     pub(crate) fn take_calls(&mut self) -> Vec<String> {
@@ -110,6 +116,9 @@ impl World {
 
     pub fn hook(&mut self, kind: &str, subject: &str, arguments: &[&dyn Display]) {
         self.change(kind, subject, arguments);
+        if self.has_given_up() {
+            resume_unwind(Box::new(Failed));
+        }
         _ = self.stop_if_due(true);
     }
 

@@ -63,8 +63,24 @@ fn arm(built: &Built, call: &Call) -> String {
         Call::Skip(_) => ("Skip(dt)", silent("machine.skip(*dt)")),
         Call::Resume => ("Resume", RESUME_REFUSES.to_owned() + &resume("&states")),
         Call::ResumeIn(_) => ("ResumeIn(id)", resume("&[id.parse().unwrap()]")),
+        Call::Run(_) => ("Run(prompts)", run(built)),
     };
     format!("Call::{pattern} => {{ {body} }}\n")
+}
+
+/// Every activity and source must have no parameters, and a result without a payload.
+fn run(built: &Built) -> String {
+    let methods = built.chart.activities.iter().map(|it| {
+        let (name, is_source) = (&it.name, it.is_source);
+        format!("async fn {name}(&self) {{ self.work({name:?}, {is_source}).await }}\n")
+    });
+    format!(
+        "impl m::Activities for mmd2rs_tests::workshop::Workshop {{ {} }}
+        let shop = &mmd2rs_tests::workshop::Workshop::default();
+        let inbox = &mut m::inbox_fn(|_| shop.poll_inbox().map(|sent| Some(event(&sent))));
+        shop.serve(prompts, std::pin::pin!(machine.run(world, shop, inbox, shop)))?",
+        String::from_iter(methods),
+    )
 }
 
 /// A state too few or too many is never a valid set.

@@ -98,16 +98,19 @@ fn view(built: &Built) -> String {
     let animation = "view.animation = Some(machine.animation().to_string());";
     let vars = built.chart.vars.iter();
     let vars = vars.map(|var| format!("view.vars.push(machine.vars().{}.to_string());", var.name));
+    let properties = (built.chart.properties.iter())
+        .map(|it| format!("view.properties.push(state.{}().to_string());", it.name));
     format!(
         "fn view(&self) -> Option<View> {{
             let Some(machine) = &self.0 else {{ return None }};
             let mut view = View::default();
-            for state in machine.states() {{ view.states.push(state.to_string()); }}
+            for state in machine.states() {{ view.states.push(state.to_string()); {} }}
             view.next_timeout = machine.next_timeout();
             view.is_finished = machine.is_finished();
             {} {} {} {}
             Some(view)
         }}",
+        properties.collect::<String>(),
         if_so(built.code.contains("pub enum Superstate"), superstates),
         if_so(built.code.contains("pub const fn animation("), animation),
         vars.collect::<String>(),

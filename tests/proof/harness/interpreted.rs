@@ -44,7 +44,7 @@ impl Interpreted<'_> {
             return Ok(String::new());
         };
         Ok(match call {
-            Call::Start | Call::ResumeIn(_) => panic!("{call:?} is out of place"),
+            Call::Start | Call::ResumeIn(_) | Call::Run(_) => panic!("{call:?} is out of place"),
             Call::Dispatch(sent) => {
                 format!(
                     "{:?}",
@@ -94,7 +94,11 @@ impl Subject for Interpreted<'_> {
             Scalar::Int(_) => value.to_string(),
             Scalar::Float(_) | Scalar::Duration => panic!("no script shows {}", var.name),
         });
+        let properties = it.states(storage).into_iter().flat_map(|state| {
+            (chart.property_ids()).map(move |id| chart.value_of(id, state).unwrap().words.clone())
+        });
         Some(View {
+            properties: properties.collect(),
             states: it.states(storage).into_iter().map(id).collect(),
             superstates: composites
                 .filter(|&node| it.is_in(storage, node))

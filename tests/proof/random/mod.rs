@@ -4,6 +4,7 @@
 mod decorate;
 mod owning;
 mod reference;
+mod running;
 mod setups;
 mod sub_machines;
 mod tables;
@@ -69,20 +70,23 @@ impl Trial {
         }
     }
 
+    /// Makes up an event. Its texts and tokens are told from others by `number`.
+    fn event(&mut self, number: usize) -> Sent {
+        let event = self.rng.usize(..self.diagram.events);
+        let fields = self.diagram.fields(event).into_iter();
+        let fields = fields.map(|(field, ty)| match ty {
+            "Token" => format!("{field}{number}"),
+            "u8" => self.rng.choice([0, 3, 7, 200]).unwrap().to_string(),
+            _ => format!("text{number}"),
+        });
+        Sent(EVENTS[event].0.to_owned(), fields.collect())
+    }
+
     fn script(&mut self, calls: usize) -> Script {
-        let (rng, diagram) = (&mut self.rng, &self.diagram);
-        let mut script = vec![Order::Seed(rng.u64(..)), Order::Call(Call::Start)];
+        let mut script = vec![Order::Seed(self.rng.u64(..)), Order::Call(Call::Start)];
         for number in 0..calls {
-            let event = rng.usize(..diagram.events);
-            let fields = diagram
-                .fields(event)
-                .into_iter()
-                .map(|(field, ty)| match ty {
-                    "Token" => format!("{field}{number}"),
-                    "u8" => rng.choice([0, 3, 7, 200]).unwrap().to_string(),
-                    _ => format!("text{number}"),
-                });
-            let event = Sent(EVENTS[event].0.to_owned(), fields.collect());
+            let event = self.event(number);
+            let (rng, diagram) = (&mut self.rng, &self.diagram);
             let dt = Duration::from_millis(250) * rng.u32(..14);
             script.push(match rng.u8(..40) {
                 0..18 => Order::Call(Call::Dispatch(event)),
@@ -239,7 +243,7 @@ fn reference_interpreter_and_compiled_code_agree() {
         raise, deferred again, deferred event taken, next_event, payload, payload past a choice, var, \
         saturation, pop, pop with timers, lock, resume, StackFull, StackEmpty, RaisedFull, DeferredFull, \
         (ignore), entry [resumed], entry [!resumed], replaced by a later event, expired, \
-        deferred again while its time runs";
+        deferred again while its time runs, parameter, relative weights, all weights are zero";
     let trials = trials_that_meet(features, seeds(0, 80), &make);
     assert_seen(&compare("random", trials, true), features);
 }
@@ -290,23 +294,22 @@ fn a_stopped_step_leaves_the_machine_as_it_was() {
 /// The interpreter's hooks cannot fail, so it takes no part.
 #[test]
 fn a_panic_in_a_hook_leaves_the_machine_as_it_was() {
-    let trials = seeds(2, 12).map(|seed| {
-        let mut trial = Trial::new(seed, &[]);
+    let make = |seed, stage| {
+        let mut trial = Trial::with_options(seed, &with(&[]).stop_at(stage));
         trial.stop_each(Stop::PanicInHook);
         trial
-    });
-    assert_seen(
-        &compare("hook-panic", trials.collect(), false),
-        "work owed to an update",
-    );
+    };
+    let features = "work owed to an update";
+    let trials = trials_that_meet(features, seeds(2, 12), &make);
+    assert_seen(&compare("hook-panic", trials, false), features);
 }
 
 /// Neither interpreter is interrupted. Failures leave work owed, which must be saved too. Every other
 /// machine derives `Eq` and `Hash`, and the driver holds it to its restored self.
 #[test]
 fn saving_and_restoring_after_every_call_changes_nothing() {
-    let trials = seeds(5, 16).map(|seed| {
-        let options = with(&[Feature::Serde, Feature::Fallible]);
+    let make = |seed, stage| {
+        let options = with(&[Feature::Serde, Feature::Fallible]).stop_at(stage);
         let mut trial = Trial::with_options(seed, &options);
         if seed % 2 == 0 {
             let Built { name, diagram, .. } = &trial.case.built;
@@ -324,12 +327,11 @@ fn saving_and_restoring_after_every_call_changes_nothing() {
             }
         }
         trial
-    });
-    let seen = compare("saved", trials.collect(), true);
-    assert_seen(
-        &seen,
-        "after, computed timer, history, pop with timers, deferred event taken, expired, var, work owed to an update",
-    );
+    };
+    let features = "after, computed timer, history, pop with timers, deferred event taken, expired, \
+        var, work owed to an update";
+    let trials = trials_that_meet(features, seeds(5, 16), &make);
+    assert_seen(&compare("saved", trials, true), features);
 }
 
 /// The driver does the comparing: see `harness::twins`.

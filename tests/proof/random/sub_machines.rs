@@ -10,7 +10,7 @@ use mmd2rs_tests::{Call, Format, Line, Order, Script};
 
 use super::{Trial, assert_seen, owning, text};
 use crate::harness::{Built, Case, difference, lint, play_compiled, play_interpreted, seeds, with};
-use mmd2rs_random::description::{Diagram, Kind, TOP, VARS};
+use mmd2rs_random::description::{Diagram, Kind, PARAM, TOP, VARS};
 use mmd2rs_random::generate::{self, Uses};
 
 /// In the inner diagram, the parameter `pace` takes the place of this timer.
@@ -69,6 +69,10 @@ impl Use {
         for question in diagram.nodes.iter().filter(|it| it.kind == Kind::Question) {
             arguments.push(format!("{} = {}", question.id, self.own(&question.id)));
         }
+        // An activity's declaration names its result, which one use renames, so the two cannot share it.
+        for work in diagram.nodes.iter().flat_map(|it| &it.work) {
+            arguments.push(format!("{} = {}", work.name, self.own(&work.name)));
+        }
         let arguments = arguments.join(", ");
         format!("%% mmd2rs: machine {} = inner.mmd({arguments})", self.state)
     }
@@ -82,7 +86,10 @@ impl Use {
             pasted += &match self.renamed.iter().find(|(old, _)| *old == word) {
                 Some((_, new)) => (*new).to_owned(),
                 None if is_id(word) => format!("{}.{word}", self.state),
-                None if word == "pace" || VARS.iter().any(|var| var.0 == word) => self.own(word),
+                None if ["pace", PARAM.0].contains(&word) || word.starts_with("job") => {
+                    self.own(word)
+                }
+                None if VARS.iter().any(|var| var.0 == word) => self.own(word),
                 None => word.to_owned(),
             };
             rest = after;
@@ -113,7 +120,10 @@ impl Outer {
         let state = used.state;
         let parts = text::parts(diagram).map(|lines| lines.into_iter().map(|it| paced(&it)));
         let [settings, block, rest] = parts;
-        let is_own = |line: &String| ["var", "data"].contains(&line.split(' ').nth(2).unwrap());
+        let is_own = |line: &String| {
+            ["var", "data", "param", "weighted", "activity", "source"]
+                .contains(&line.split(' ').nth(2).unwrap())
+        };
         let mut outside = vec![format!(
             "%% mmd2rs: param {}: Duration = {}",
             used.own("pace"),
@@ -229,6 +239,8 @@ fn cases(mut trial: Trial, options: &Options, seen: &mut BTreeSet<&str>) -> Opti
             let next = Order::Call(Call::Dispatch("Next".into()));
             script.insert(trial.rng.usize(2..script.len()), next);
         }
+        // Two uses can keep each other going for ever with raised events, although neither does alone.
+        script.insert(0, Order::GiveUpAfter(5_000));
         scripts.push(script);
     }
     let built = both_ways(&mut trial, options)?;

@@ -159,7 +159,7 @@ fn lean_machines_with_every_feature_do_what_the_reference_does() {
 fn the_step_that_lean_arrows_share_agrees_with_the_reference() {
     let options = Options::new().stop_at(Stage::Chart);
     let mut seen = BTreeSet::new();
-    for seed in seeds(33, 100) {
+    for seed in seeds(33, 200) {
         let mut trial = Trial::made_by(seed, &options, |rng| crowded(rng, true, &[]));
         let script = trial.script(40);
         let script = [

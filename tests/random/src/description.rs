@@ -20,6 +20,11 @@ pub const PLAIN_EVENTS: usize = 4;
 pub const VARS: [(&str, &str, (i64, i64), i64); 2] =
     [("x", "u8", (0, 255), 3), ("y", "i8", (-128, 127), -2)];
 
+/// The name and value of the one parameter, which is a `u8`.
+pub const PARAM: (&str, i64) = ("limit", 3);
+/// The name and default of the one property, which is an `i8`.
+pub const PROPERTY: (&str, i8) = ("rank", -1);
+
 /// The fields that events also have in a diagram with state data.
 pub const CARRIED_TOKENS: [(&str, &str); 3] = [("P1", "a"), ("P2", "a"), ("P2", "b")];
 
@@ -30,7 +35,7 @@ pub const DEFAULT_NUMBER: u8 = 1;
 
 #[derive(Clone, Default)]
 pub struct Diagram {
-    /// In the order of the picture: a composite, then all that is in it.
+    /// The nodes in the order of the picture: a composite, then all that is in it.
     pub nodes: Vec<Node>,
     pub regions: Vec<Region>,
     pub arrows: Vec<Arrow>,
@@ -38,8 +43,10 @@ pub struct Diagram {
     pub events: usize,
     pub has_vars: bool,
     pub has_data: bool,
+    /// Whether it declares [`PARAM`] and [`PROPERTY`].
+    pub has_tuning: bool,
     pub is_lean: bool,
-    /// Of the stack and of both queues.
+    /// The capacity of the stack and of both queues.
     pub capacity: usize,
 }
 
@@ -75,6 +82,20 @@ pub struct Node {
     /// The only event that leads to this choice, so its branches see the fields.
     pub carries: Option<usize>,
     pub data: Vec<DataField>,
+    /// The value that the state itself gives [`PROPERTY`].
+    pub property: Option<i8>,
+    pub work: Vec<Work>,
+    /// Whether a `weighted` line names this choice.
+    pub is_weighted: bool,
+}
+
+/// An activity or a source. No other state has one of the same name.
+#[derive(Clone)]
+pub struct Work {
+    pub name: String,
+    pub is_source: bool,
+    /// One of the plain events.
+    pub result: usize,
 }
 
 #[derive(Clone)]
@@ -130,12 +151,14 @@ pub struct Arrow {
     pub trigger: Trigger,
     pub guard: Option<Guard>,
     pub is_else: bool,
-    /// In percent.
+    /// The share of a branch, in percent.
     pub weight: Option<u64>,
+    /// The weight of a branch of a `weighted` choice.
+    pub relative_weight: Option<Operand>,
     pub actions: Vec<Action>,
-    /// None for an internal transition, several for a fork.
+    /// An internal transition has no target, and a fork has several.
     pub targets: Vec<usize>,
-    /// Filled in as the diagram is written.
+    /// How the arrow was written, which `text::write` fills in.
     pub written: Written,
 }
 
@@ -165,7 +188,7 @@ pub enum Trigger {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Timer {
     pub repeats: bool,
-    /// `None` where the method `span` gives it.
+    /// The length, or `None` if the method `span` gives it.
     pub length: Option<Duration>,
 }
 
@@ -183,6 +206,7 @@ pub enum Guard {
 pub enum Operand {
     Number(i64),
     Var(usize),
+    Param,
     Field(&'static str),
     Borrowed(&'static str),
     Data(Slot, Access),
@@ -225,7 +249,7 @@ pub enum Stored {
 #[derive(Clone, PartialEq)]
 pub enum Action {
     Method(String, Vec<Operand>),
-    /// With `=`, `+=`, `-=` or `*=`.
+    /// Assigns to a variable with `=`, `+=`, `-=` or `*=`.
     Assign(usize, &'static str, Operand),
     Store(Slot, Stored),
     Raise(usize),
@@ -331,7 +355,7 @@ impl Diagram {
         arrows
     }
 
-    /// Whether the design promises `Machine::resume`.
+    /// Whether the machine has `Machine::resume`.
     pub fn can_resume(&self) -> bool {
         let is_computed =
             |it: &Arrow| matches!(it.trigger, Trigger::Timer(Timer { length: None, .. }));

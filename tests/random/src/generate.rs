@@ -26,6 +26,10 @@ pub enum Uses {
     Vars,
     Payloads,
     Buffers,
+    /// A parameter, a property and `weighted` choices.
+    Tuning,
+    /// Activities and sources.
+    Work,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,10 +72,10 @@ pub fn crowded_diagram(rng: &mut Rng, features: &[Uses]) -> Diagram {
     make(rng, uses | bits(features), Size::Crowded)
 }
 
-/// Makes a diagram without payloads, of which every moment can be tried.
+/// Makes a diagram without payloads or work, of which every moment can be tried.
 pub fn tiny_diagram(rng: &mut Rng) -> Diagram {
     let [a, b] = [(); 2].map(|()| rng.u32(..));
-    let uses = rng.choice([a, a | b]).unwrap() & !bits(&[Uses::Payloads]);
+    let uses = rng.choice([a, a | b]).unwrap() & !bits(&[Uses::Payloads, Uses::Work]);
     make(rng, uses | bits(&[Uses::Actions]), Size::Tiny)
 }
 
@@ -88,6 +92,7 @@ fn make(rng: &mut Rng, uses: u32, size: Size) -> Diagram {
     };
     it.diagram.capacity = it.rng.usize(1..if size == Size::Tiny { 3 } else { 4 });
     it.diagram.has_vars = it.sometimes(Uses::Vars, 100);
+    it.diagram.has_tuning = it.sometimes(Uses::Tuning, 100);
     let has_payloads = it.sometimes(Uses::Payloads, 100);
     it.diagram.events = if has_payloads {
         EVENTS.len()
@@ -189,7 +194,7 @@ impl Generator<'_> {
             (Kind::Final, Uses::Finals, 15 + inner(35)),
         ];
         for (kind, feature, percent) in others {
-            // Else a diagram with many regions would be slow to compile and hard to read.
+            // A large diagram gets fewer of these, or it would be slow to compile and hard to read.
             let percent = if self.diagram.nodes.len() > 16 && kind != Kind::Pop {
                 percent / 2
             } else {
@@ -250,6 +255,7 @@ impl Generator<'_> {
         } = self.diagram.nodes[node];
         match kind {
             Kind::State | Kind::Final => self.furnish_state(node),
+            Kind::Choice if self.sometimes(Uses::Tuning, 40) => self.weighted_branches(node),
             Kind::Choice | Kind::Start | Kind::Question => self.branches(node),
             Kind::Shallow | Kind::Deep => {
                 if self.chance(50) || self.diagram.regions[region].initial.target == node {
@@ -311,7 +317,7 @@ impl Generator<'_> {
         let (update, fixed_update) = (self.update_actions(), self.update_actions());
         let mut deferrals = Vec::new();
         while self.sometimes(Uses::Defer, 30) {
-            // The last event borrows.
+            // The last event has a borrowed field, so it cannot be deferred.
             let event = self.rng.usize(..self.diagram.events.min(EVENTS.len() - 1));
             let guard = self
                 .sometimes(Uses::Guards, 25)
@@ -333,12 +339,27 @@ impl Generator<'_> {
         let has_regions = self.diagram.nodes.iter().any(|it| it.regions.len() > 1);
         let locks = is_simple && !has_regions && self.sometimes(Uses::Lock, 40);
         let lock = locks.then(|| self.length());
+        let property = self.sometimes(Uses::Tuning, 40).then(|| self.rng.i8(..));
+        let work = self.work(node);
         let it = &mut self.diagram.nodes[node];
+        (it.property, it.work) = (property, work);
         (it.entry, it.exit, it.update, it.fixed_update) = (entry, exit, update, fixed_update);
         (it.deferrals, it.lock) = (deferrals, lock);
     }
 
-    /// Few lengths, so that timers often tie.
+    fn work(&mut self, state: usize) -> Vec<Work> {
+        let mut work = Vec::new();
+        while self.diagram.nodes[state].kind == Kind::State && self.sometimes(Uses::Work, 35) {
+            work.push(Work {
+                name: format!("job{state}_{}", work.len()),
+                is_source: self.chance(35),
+                result: self.rng.usize(..PLAIN_EVENTS),
+            });
+        }
+        work
+    }
+
+    /// Picks one of only a few lengths, so that timers often tie.
     fn length(&mut self) -> Duration {
         let unit = match self.size {
             Size::Tiny => Duration::from_nanos(1),
@@ -384,7 +405,7 @@ impl Generator<'_> {
         self.add_guarded(arrow, event);
     }
 
-    /// Two unguarded arrows for one trigger would be an error.
+    /// Adds the arrow, and guards it if it needs that: two unguarded arrows for one trigger are an error.
     fn add_guarded(&mut self, mut arrow: Arrow, event: Option<usize>) {
         let rivals = self.diagram.arrows_of(arrow.source).into_iter();
         let rivals: Vec<_> = rivals.filter(|it| it.trigger == arrow.trigger).collect();
@@ -436,7 +457,22 @@ impl Generator<'_> {
         }
     }
 
-    /// Unguarded. `event` is the one whose fields it sees.
+    /// Gives a choice branches with relative weights, and an `[else]` for when all weigh nothing.
+    fn weighted_branches(&mut self, choice: usize) {
+        self.diagram.nodes[choice].is_weighted = true;
+        let carries = self.diagram.nodes[choice].carries;
+        for _ in 0..self.rng.usize(2..5) {
+            let mut arrow = self.arrow(Source::Node(choice), Trigger::None, carries);
+            arrow.guard = self.chance(50).then(|| self.guard(carries));
+            arrow.relative_weight = Some(self.number(carries));
+            self.diagram.arrows.push(arrow);
+        }
+        let mut otherwise = self.arrow(Source::Node(choice), Trigger::None, carries);
+        otherwise.is_else = true;
+        self.diagram.arrows.push(otherwise);
+    }
+
+    /// Makes an arrow without a guard. `event` is the one whose fields it sees.
     fn arrow(&mut self, source: Source, trigger: Trigger, event: Option<usize>) -> Arrow {
         let targets = self.targets(self.diagram.home(source), event);
         let mut actions = self.actions(event, 50);
@@ -447,13 +483,14 @@ impl Generator<'_> {
                 }
             }
         }
-        let (guard, is_else, weight, written) = Default::default();
+        let (guard, is_else, weight, relative_weight, written) = Default::default();
         Arrow {
             source,
             trigger,
             guard,
             is_else,
             weight,
+            relative_weight,
             actions,
             targets,
             written,

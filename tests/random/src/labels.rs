@@ -21,7 +21,7 @@ impl Generator<'_> {
         }
     }
 
-    /// None at all, but for `percent` of the time.
+    /// Returns some actions `percent` of the time, and else none.
     pub fn actions(&mut self, event: Option<usize>, percent: u8) -> Vec<Action> {
         let count = if self.sometimes(Uses::Actions, percent) {
             self.rng
@@ -37,7 +37,7 @@ impl Generator<'_> {
         actions
     }
 
-    /// These also take `dt`, so they need names of their own.
+    /// Update actions also take `dt`, so they need names of their own.
     pub fn update_actions(&mut self) -> Vec<Action> {
         let mut actions = self.actions(None, 25);
         for action in &mut actions {
@@ -73,10 +73,11 @@ impl Generator<'_> {
         let field = event
             .filter(|&it| it >= PLAIN_EVENTS)
             .map(|_| Operand::Field("n"));
-        vars.chain(field).collect()
+        let param = self.diagram.has_tuning.then_some(Operand::Param);
+        vars.chain(param).chain(field).collect()
     }
 
-    fn number(&mut self, event: Option<usize>) -> Operand {
+    pub fn number(&mut self, event: Option<usize>) -> Operand {
         let literals = [0, 3, 100].map(Operand::Number);
         self.pick(&[&literals[..], &self.numbers(event)].concat())
     }
@@ -98,6 +99,7 @@ impl Generator<'_> {
             let argument = self.pick(&visible);
             name += &match argument {
                 Operand::Var(var) => format!("_{}", VARS[var].0),
+                Operand::Param => format!("_{}", PARAM.0),
                 Operand::Field(field) => format!("_{field}"),
                 _ => "_ref".to_owned(),
             };

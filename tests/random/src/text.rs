@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::description::*;
 
-/// Also notes in each arrow how it was written.
+/// Returns the diagram's text, and notes in each arrow how it was written.
 pub fn write(diagram: &mut Diagram) -> String {
     let mut writer = Writer {
         written: vec![Written::default(); diagram.arrows.len()],
@@ -61,6 +61,18 @@ impl Writer<'_> {
         }
         for (name, ty, _, first) in VARS.iter().filter(|_| self.diagram.has_vars) {
             settings.push(format!("var {name}: {ty} = {first}"));
+        }
+        if self.diagram.has_tuning {
+            settings.push(format!("param {}: u8 = {}", PARAM.0, PARAM.1));
+            settings.push(format!("property {}: i8 = {}", PROPERTY.0, PROPERTY.1));
+        }
+        for node in &self.diagram.nodes {
+            settings.extend(node.is_weighted.then(|| format!("weighted {}", node.id)));
+            for work in &node.work {
+                let kind = if work.is_source { "source" } else { "activity" };
+                let result = EVENTS[work.result].0;
+                settings.push(format!("{kind} {}() -> {result}", work.name));
+            }
         }
         if self.diagram.has_data {
             settings.push("use mmd2rs_tests::Token".to_owned());
@@ -165,6 +177,12 @@ impl Writer<'_> {
                 line.extend(deferral.limit.map(|it| format!(", for{}", length(it))));
                 self.note(&node.id, &line);
             }
+            for work in &node.work {
+                self.note(&node.id, &format!("do / {}", work.name));
+            }
+            if let Some(value) = node.property {
+                self.note(&node.id, &format!("{} = {value}", PROPERTY.0));
+            }
             if let Some(length) = node.lock {
                 self.note(&node.id, &format!("lock {}", duration(length)));
             }
@@ -238,7 +256,8 @@ impl Writer<'_> {
             None if arrow.is_else => "[else]".to_owned(),
             None => String::new(),
         };
-        let weight = arrow.weight.map_or(String::new(), |it| format!("{it}%"));
+        let share = arrow.weight.map_or(String::new(), |it| format!("{it}%"));
+        let weight = arrow.relative_weight.as_ref().map_or(share, operand);
         let mut parts = vec![trigger, guard, weight, actions(&arrow.actions)];
         if arrow.targets.is_empty() && arrow.actions.is_empty() {
             parts.push("/ (ignore)".to_owned());
@@ -325,6 +344,7 @@ fn operand(operand: &Operand) -> String {
     match *operand {
         Operand::Number(number) => number.to_string(),
         Operand::Var(var) => VARS[var].0.to_owned(),
+        Operand::Param => PARAM.0.to_owned(),
         Operand::Field(name) => name.to_owned(),
         Operand::Borrowed(name) => format!("&{name}"),
         Operand::Data(slot, Access::Plain) => slot.name().to_owned(),

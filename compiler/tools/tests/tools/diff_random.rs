@@ -57,6 +57,15 @@ fn remove_dead_arrows(it: &mut Diagram) {
     (it.arrows).retain(|arrow| is_sure(arrow) || !taken.contains(&(arrow.source, arrow.trigger)));
 }
 
+/// Puts a method in place of each guard. A guard such as `y < y` or `x >= 0` could make an arrow dead.
+fn free_guards(it: &mut Diagram) {
+    let all = Vec::from_iter(it.arrows.iter().filter_map(|arrow| arrow.guard.clone()));
+    for guard in it.arrows.iter_mut().flat_map(|arrow| &mut arrow.guard) {
+        let number = all.iter().position(|other| other == guard).unwrap();
+        *guard = Guard::Method(format!("free{number}"), Vec::new());
+    }
+}
+
 /// Finds an arrow that an event sends from a state to a state, and that has no rival.
 fn lone_arrow(it: &Diagram) -> Option<usize> {
     let is_state = |node: usize| it.nodes[node].kind == Kind::State;
@@ -92,7 +101,7 @@ fn novel_action() -> Action {
 type Mutation = fn(&mut Diagram) -> Option<()>;
 
 /// Each mutation comes with a word that one of the reported changes must mention.
-const MUTATIONS: [(&str, Mutation); 12] = [
+const MUTATIONS: [(&str, Mutation); 15] = [
     ("target", |it| {
         let target = arrow(it)?.targets[0];
         let other = other_state(it, it.nodes[target].region, target)?;
@@ -153,6 +162,21 @@ const MUTATIONS: [(&str, Mutation); 12] = [
         it.arrows[first].weight = Some(29);
         Some(())
     }),
+    ("weight", |it| {
+        let weight = it
+            .arrows
+            .iter_mut()
+            .find_map(|it| it.relative_weight.as_mut());
+        weight.map(|weight| *weight = Operand::Number(7))
+    }),
+    ("property", |it| {
+        let value = it.nodes.iter_mut().find_map(|node| node.property.as_mut());
+        value.map(|value| *value = value.wrapping_add(1))
+    }),
+    ("activity", |it| {
+        let work = it.nodes.iter_mut().find_map(|node| node.work.first_mut());
+        work.map(|work| work.result = (work.result + 1) % PLAIN_EVENTS)
+    }),
     ("entry", |it| {
         it.nodes
             .first_mut()
@@ -211,12 +235,18 @@ fn rewritings_do_not_differ_and_mutations_do() {
                 "{written}\n{rewritten}"
             );
         }
-        let mutants = MUTATIONS.into_iter().filter_map(|(word, mutate)| {
+        free_guards(&mut diagram);
+        let written = text::write(&mut diagram);
+        let old = chart(&written);
+        let mutants = MUTATIONS.map(|(word, mutate)| {
             let mut mutant = diagram.clone();
-            mutate(&mut mutant).map(|()| (word, text::write(&mut mutant)))
+            (word, mutate(&mut mutant).map(|()| text::write(&mut mutant)))
         });
-        let edited = EDITS.map(|(word, old, new)| (word, written.replace(old, new)));
-        for (word, mutant) in mutants.chain(edited).filter(|it| it.1 != written) {
+        let edited = EDITS.map(|(word, old, new)| (word, Some(written.replace(old, new))));
+        for (number, (word, mutant)) in mutants.into_iter().chain(edited).enumerate() {
+            let Some(mutant) = mutant.filter(|it| *it != written) else {
+                continue;
+            };
             let Ok(new) = try_chart(&mutant) else {
                 continue;
             };
@@ -228,8 +258,10 @@ fn rewritings_do_not_differ_and_mutations_do() {
             let case = format!("seed {seed}, {word}:\n{written}\n{mutant}");
             assert!(found.iter().any(mentions), "{case}\n{found:#?}");
             assert!(!changes(&new, &old).is_empty(), "undone: {case}");
-            assert_ne!(fingerprint(&old), fingerprint(&new), "{case}");
-            tried.insert(word);
+            // A property bears on no step, so a trace stays valid when one is tuned.
+            let is_same = fingerprint(&old) == fingerprint(&new);
+            assert_eq!(is_same, word == "property", "{case}");
+            tried.insert((number, word));
         }
     }
     assert_eq!(tried.len(), MUTATIONS.len() + EDITS.len(), "{tried:?}");

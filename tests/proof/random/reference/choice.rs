@@ -42,6 +42,9 @@ impl<'a> Run<'a> {
             let answer = self.world.ask(&node.id, branches.len());
             return Ok(branches[answer.map_err(|_| Halt::Failed)?]);
         }
+        if node.is_weighted {
+            return Ok(self.weighted_branch(&branches));
+        }
         self.see(if node.kind == Kind::Start {
             "several initial arrows"
         } else {
@@ -68,6 +71,28 @@ impl<'a> Run<'a> {
             share << 32 > draw * 100
         };
         Ok(branches.into_iter().find(exceeds).unwrap())
+    }
+
+    /// The last of the branches is the `[else]`.
+    fn weighted_branch(&mut self, branches: &[&'a Arrow]) -> &'a Arrow {
+        let mut totals = Vec::new();
+        let mut total = 0;
+        for arrow in branches {
+            if let Some(weight) = arrow.relative_weight
+                && self.can_pop(arrow)
+                && arrow.guard.as_ref().is_none_or(|guard| self.holds(guard))
+            {
+                total += self.number(weight).max(0) as u64;
+            }
+            totals.push(total);
+        }
+        if total == 0 {
+            self.see("all weights are zero");
+            return branches[branches.len() - 1];
+        }
+        self.see("relative weights");
+        let draw = u64::from(self.world.draw());
+        branches[totals.partition_point(|&so_far| so_far << 32 <= draw * total)]
     }
 
     fn waits(&self, choice: usize) -> bool {

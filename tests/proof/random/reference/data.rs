@@ -83,7 +83,7 @@ impl Run<'_> {
         (self.world.act(name, &shown(&arguments))).map_err(|_| Halt::Failed)
     }
 
-    fn number(&mut self, operand: Operand) -> i64 {
+    pub(super) fn number(&mut self, operand: Operand) -> i64 {
         self.text(operand).parse().unwrap()
     }
 
@@ -91,6 +91,10 @@ impl Run<'_> {
         match operand {
             Operand::Number(number) => number.to_string(),
             Operand::Var(var) => self.machine.vars[var].to_string(),
+            Operand::Param => {
+                self.see("parameter");
+                PARAM.1.to_string()
+            }
             Operand::Field(field) | Operand::Borrowed(field) => {
                 self.see("payload");
                 payload(self.diagram, self.event.as_ref().unwrap())[field]

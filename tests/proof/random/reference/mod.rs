@@ -10,6 +10,7 @@ mod owned;
 mod select;
 mod step;
 mod time;
+mod work;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
@@ -20,6 +21,7 @@ use deferring::{Origin, Waiting};
 use mmd2rs_random::description::*;
 use owned::{Data, Transit, Values};
 use time::Running;
+use work::Phase;
 
 /// What a call gives when it seems to go on for ever.
 pub const ENDLESS: &str = "endless";
@@ -54,6 +56,8 @@ struct Machine {
     stack: Vec<Frame>,
     /// Within a step, the states that it has exited keep their entries.
     data: Data,
+    /// The activities that have started, by their state and their place among its `do` lines.
+    work: BTreeMap<(usize, usize), Phase>,
     is_unsettled: bool,
     animation: Option<usize>,
     animation_waits: bool,
@@ -172,7 +176,14 @@ impl Subject for Reference<'_> {
         let soonest = soonest.map(|due| due.saturating_sub(machine.clock));
         let next_timeout = if owes { Some(Duration::ZERO) } else { soonest };
         let has_lock = diagram.nodes.iter().any(|node| node.lock.is_some());
+        let property = |&state: &usize| {
+            let around = diagram.lineage(Some(state)).into_iter();
+            let mut values = around.filter_map(|it| diagram.nodes[it].property);
+            values.next().unwrap_or(PROPERTY.1).to_string()
+        };
+        let with_property = simple.iter().filter(|_| diagram.has_tuning);
         Some(View {
+            properties: with_property.map(property).collect(),
             states: simple.iter().map(id).collect(),
             superstates: composite.iter().map(id).collect(),
             next_timeout: next_timeout.filter(|_| !self.values.is_poisoned),
@@ -236,6 +247,7 @@ impl Run<'_> {
         match call {
             Call::Can(_) if self.values.is_poisoned => return Ok(false.to_string()),
             Call::Skip(dt) => self.skip(*dt),
+            Call::Run(prompts) => return self.run(prompts),
             Call::TryDispatch(_) if self.values.is_poisoned => {
                 self.report("Poisoned");
                 return Ok(POISONED.to_owned());

@@ -126,6 +126,7 @@ impl Run<'_> {
     fn exit(&mut self, at: usize) -> Result<(), Halt> {
         let (diagram, node) = (self.diagram, &self.diagram.nodes[at]);
         self.machine.active.remove(&at);
+        self.machine.work.retain(|&(state, _), _| state != at);
         if !node.kind.is_state() {
             return Ok(());
         }

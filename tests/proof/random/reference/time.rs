@@ -70,15 +70,19 @@ impl Run<'_> {
             }
             self.now = due;
             self.expire(due);
-            match owner {
-                Some((state, timer)) => self.fire(state, timer)?,
-                None => self.unlock()?,
-            }
+            self.fire_first(owner)?;
             self.settle()?;
         }
         self.now = self.machine.clock;
         self.expire(self.now);
         self.run_updates(dt, false)
+    }
+
+    pub(super) fn fire_first(&mut self, owner: Option<(usize, Timer)>) -> Result<(), Halt> {
+        match owner {
+            Some((state, timer)) => self.fire(state, timer),
+            None => self.unlock(),
+        }
     }
 
     fn fire(&mut self, state: usize, timer: Timer) -> Result<(), Halt> {

@@ -1,0 +1,50 @@
+//! In a random diagram, `run` starts each activity once in a visit of its state, keeps just the work of
+//! the active states going, and otherwise does what `dispatch` does.
+
+use mmd2rs_compiler::Feature;
+use mmd2rs_compiler::Feature::{Async, AsyncLocal, Fallible};
+use mmd2rs_random::generate::{self, Uses};
+use mmd2rs_tests::{Call, Order, Prompt, Script, Stop};
+
+use super::{Trial, assert_seen, compare, trials_that_meet};
+use crate::harness::{seeds, with};
+
+/// Returns a script in which a `run` follows every third call.
+fn script(trial: &mut Trial) -> Script {
+    let mut script = trial.script(12);
+    for at in (2..script.len()).step_by(3).rev() {
+        let prompts = (0..8).map(|number| match trial.rng.bool() {
+            true => Prompt::Send(trial.event(number)),
+            false => Prompt::Complete(trial.rng.usize(..60)),
+        });
+        script.insert(at, Order::Call(Call::Run(prompts.collect())));
+    }
+    script
+}
+
+#[test]
+fn run_agrees_with_the_reference() {
+    let modes: [&[Feature]; 4] = [&[], &[Fallible], &[Async, Fallible], &[AsyncLocal]];
+    let make = |seed, stage| {
+        let features = modes[seed as usize % modes.len()];
+        let mut trial = Trial::made_by(seed, &with(features).stop_at(stage), |rng| {
+            let mut diagrams =
+                std::iter::repeat_with(|| generate::diagram_with(rng, &[Uses::Work]));
+            diagrams
+                .find(|it| it.nodes.iter().any(|node| !node.work.is_empty()))
+                .unwrap()
+        });
+        for passes in [usize::MAX, 2, 7, 15] {
+            let mut script = script(&mut trial);
+            if features.contains(&Fallible) {
+                script.insert(0, Order::Sabotage(passes, Stop::Fail));
+            }
+            trial.add(script);
+        }
+        trial
+    };
+    let features = "result of an activity, result of a source, finished activity in an active state, \
+        timer in run, arrows in several regions, history, pop, deferred event taken, raise";
+    let trials = trials_that_meet(features, seeds(12, 16), &make);
+    assert_seen(&compare("run", trials, false), features);
+}
