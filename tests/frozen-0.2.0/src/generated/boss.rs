@@ -694,7 +694,7 @@ impl Machine {
         T::of(self)
     }
 
-    /// Does the same, for changing the data. No arrow is tried until the next call.
+    /// The data of an active state, for changing it. No arrow is tried until the next call.
     #[inline]
     #[must_use]
     pub fn data_mut<T: mmd2rs_runtime::data::DataOf<Self>>(
@@ -1901,7 +1901,7 @@ mod machine_steps {
     }
 
     impl Node {
-        /// Its position, which no state that can be active beside it has, and its composite.
+        /// The state's position, which no state that can be active beside it has, and its composite.
         pub fn seat(self) -> setup::Seat<Self> {
             match self {
                 Node::Superstate(Superstate::Fight) => (0, None),

@@ -551,7 +551,7 @@ impl Machine {
         T::of(self)
     }
 
-    /// Does the same, for changing the data. No arrow is tried until the next call.
+    /// The data of an active state, for changing it. No arrow is tried until the next call.
     #[inline]
     #[must_use]
     pub fn data_mut<T: mmd2rs_runtime::data::DataOf<Self>>(
