@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mmd2rs_runtime::{Clock, Outcome};
+use mmd2rs_runtime::Outcome;
 use mmd2rs_tests::executor;
 
 use crate::owners::{note, noted};
@@ -155,25 +155,17 @@ impl failover::Activities for Network {
     }
 }
 
-impl Clock for Network {
-    type Instant = Duration;
-
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-    fn sleep(&self, _: Duration) -> impl Future<Output = ()> {
-        std::future::pending()
-    }
-}
-
 #[test]
 fn data_goes_into_an_activity_of_a_sub_machine_and_comes_out_of_its_ending() {
     let (actions, inbox) = (&mut Network, &mut ());
     let mut machine = failover::Machine::start(actions);
     machine.dispatch(failover::Event::Dial { port: 80 }, actions);
-    let ended = executor::finish(std::pin::pin!(
-        machine.run(actions, &Network, inbox, &Network)
-    ));
+    let ended = executor::finish(std::pin::pin!(machine.run(
+        actions,
+        &Network,
+        inbox,
+        &executor::StoppedClock
+    )));
     ended.unwrap().unwrap();
     assert_eq!(noted(), ["connect 80", "relay 443"]);
     assert_eq!(machine.data(), Some(&failover::data::Online { socket: 7 }));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mmd2rs_compiler::{Feature, Options};
-use mmd2rs_runtime::{Clock, Ended, Outcome, SetupError};
+use mmd2rs_runtime::{Ended, Outcome, SetupError};
 use mmd2rs_tests::executor;
 
 use crate::harness::{Built, lint};
@@ -126,19 +126,6 @@ fn finish<T>(future: impl Future<Output = T>) -> T {
     executor::finish(std::pin::pin!(future)).unwrap()
 }
 
-struct Stopped;
-
-impl Clock for Stopped {
-    type Instant = Duration;
-
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-    fn sleep(&self, _: Duration) -> impl Future<Output = ()> {
-        std::future::pending()
-    }
-}
-
 #[test]
 fn an_activity_starts_with_the_given_data_and_an_action_can_fail() {
     let setup = |line| dialer::Machine::setup().data(dialer::data::Dialing::new(Token(line), 2));
@@ -148,7 +135,7 @@ fn an_activity_starts_with_the_given_data_and_an_action_can_fail() {
 
     let phone = &mut Phone(true);
     let mut machine = finish(setup(2).start(phone)).unwrap();
-    let ended = finish(machine.run(phone, &Phone(true), &mut (), &Stopped));
+    let ended = finish(machine.run(phone, &Phone(true), &mut (), &executor::StoppedClock));
     assert_eq!(ended.unwrap(), Ended::Finished);
     assert_eq!(noted(), ["connect 2", "drop 2"]);
 }

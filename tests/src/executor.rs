@@ -1,10 +1,13 @@
 //! Just enough of an executor to run a call, or to cancel it.
 
-use std::future::poll_fn;
+use std::future::{pending, poll_fn};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
+use std::time::Duration;
+
+use mmd2rs_runtime::Clock;
 
 use crate::Failed;
 
@@ -38,4 +41,21 @@ pub async fn yield_once() {
         Poll::Pending
     });
     wait.await;
+}
+
+/// A clock on which no time passes.
+pub struct StoppedClock;
+
+impl Clock for StoppedClock {
+    type Instant = Duration;
+
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    async fn sleep(&self, duration: Duration) {
+        if !duration.is_zero() {
+            pending().await
+        }
+    }
 }

@@ -1,13 +1,12 @@
 //! Drives `run` on a clock that stands still, and stands in for the user's activities and sources.
 
 use std::collections::VecDeque;
-use std::future::{pending, poll_fn};
+use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::{Mutex, MutexGuard};
 use std::task::Poll;
-use std::time::Duration;
 
-use mmd2rs_runtime::{Clock, Ended, RunError};
+use mmd2rs_runtime::{Ended, RunError};
 
 use crate::{Failed, Prompt, Sent, executor};
 
@@ -104,19 +103,5 @@ impl Workshop {
         };
         report.push(ending.to_owned());
         Ok(report.join("; "))
-    }
-}
-
-impl Clock for Workshop {
-    type Instant = Duration;
-
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    async fn sleep(&self, duration: Duration) {
-        if !duration.is_zero() {
-            pending().await
-        }
     }
 }

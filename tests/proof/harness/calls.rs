@@ -78,7 +78,7 @@ fn run(built: &Built) -> String {
         "impl m::Activities for mmd2rs_tests::workshop::Workshop {{ {} }}
         let shop = &mmd2rs_tests::workshop::Workshop::default();
         let inbox = &mut m::inbox_fn(|_| shop.poll_inbox().map(|sent| Some(event(&sent))));
-        shop.serve(prompts, std::pin::pin!(machine.run(world, shop, inbox, shop)))?",
+        shop.serve(prompts, std::pin::pin!(machine.run(world, shop, inbox, &executor::StoppedClock)))?",
         String::from_iter(methods),
     )
 }

@@ -1,6 +1,5 @@
-use crate::{DOOR, Folder, Running, markdown};
+use crate::{DOOR, Folder, markdown};
 use std::fs;
-use std::io::{BufRead, BufReader};
 
 #[test]
 fn a_file_alone_is_generated() {
@@ -98,21 +97,7 @@ fn output_goes_through_a_link() {
 #[test]
 fn watch_survives_a_mistake_and_sees_new_files() {
     let folder = Folder::with(&[("d/door.mmd", DOOR)]);
-    let mut watcher = Running(
-        folder
-            .command("generate d -o out/ --watch")
-            .spawn()
-            .unwrap(),
-    );
-    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    let mut round = || {
-        lines
-            .by_ref()
-            .take_while(|line| line != "watching for changes")
-            .collect::<String>()
-    };
+    let mut round = folder.watch("generate d -o out/ --watch");
     assert!(round().contains("door.rs"));
     folder.write("d/door.mmd", "stateDiagram-v2\nA -> B\n");
     assert!(round().contains("error[syntax]"));

@@ -20,7 +20,7 @@ mod view;
 mod windows;
 
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
@@ -47,6 +47,18 @@ impl Drop for Running {
 }
 
 impl Folder {
+    /// Starts a command with `--watch`. The function that is returned waits for the end of its next round,
+    /// and gives what it has said.
+    fn watch(&self, arguments: &str) -> impl FnMut() -> String + use<> {
+        let mut watcher = Running(self.command(arguments).spawn().unwrap());
+        let mut lines = BufReader::new(watcher.0.stderr.take().unwrap()).lines();
+        move || {
+            let _lives_as_long = &watcher;
+            let said = lines.by_ref().map(Result::unwrap);
+            said.take_while(|it| it != "watching for changes").collect()
+        }
+    }
+
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         files

@@ -1,7 +1,6 @@
 //! Each command on a diagram that uses a file in another folder.
 
-use crate::{Folder, Running, markdown};
-use std::io::{BufRead, BufReader};
+use crate::{Folder, markdown};
 use std::process::Command;
 
 pub const ATTACK: &str = "\
@@ -191,17 +190,7 @@ fn diff_reads_the_used_files_from_the_revision() {
 #[test]
 fn watch_follows_a_used_file_that_comes_and_changes() {
     let folder = Folder::with(&[("d/boss.mmd", BOSS)]);
-    let mut watcher = Running(
-        folder
-            .command("generate d -o out/ --watch")
-            .spawn()
-            .unwrap(),
-    );
-    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    let mut round =
-        || String::from_iter(lines.by_ref().take_while(|it| it != "watching for changes"));
+    let mut round = folder.watch("generate d -o out/ --watch");
     assert_has(&round(), &["error[missing-diagram]"]);
     folder.write("moves/attack.mmd", ATTACK);
     assert_has(&round(), &["boss.rs"]);
