@@ -40,7 +40,7 @@ struct Tape<'a> {
     replies: &'a [u64],
     read: usize,
     wanted: Option<u64>,
-    guards: HashMap<MethodId, bool>,
+    guards: HashMap<(MethodId, Vec<Value>), bool>,
     changing_guards: bool,
     seen: Truth,
     steps: usize,
@@ -70,13 +70,11 @@ impl Tape<'_> {
 }
 
 impl Host for Tape<'_> {
-    fn guard(&mut self, method: MethodId, _: &[Value]) -> bool {
-        let holds = self
-            .guards
-            .get(&method)
-            .copied()
-            .unwrap_or_else(|| self.next(2) == 1);
-        self.guards.insert(method, holds);
+    fn guard(&mut self, method: MethodId, arguments: &[Value]) -> bool {
+        let call = (method, arguments.to_vec());
+        let known = self.guards.get(&call).copied();
+        let holds = known.unwrap_or_else(|| self.next(2) == 1);
+        self.guards.insert(call, holds);
         holds
     }
 
