@@ -100,8 +100,8 @@ macro_rules! inspect {
     };
 }
 
-/// Used inside an implementation of `ControlState`, this lends the schedule the fields of these
-/// names.
+/// Used inside an implementation of `ControlState` or `Work`, this lends the schedule the fields of
+/// these names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! lend {
@@ -109,6 +109,15 @@ macro_rules! lend {
         #[inline]
         fn timers(&mut self) -> &mut $crate::call::TimersOf<Self> {
             &mut self.timers
+        }
+    };
+    (stack) => {
+        #[inline]
+        fn suspended_timers(
+            &mut self,
+            frame: usize,
+        ) -> ::core::option::Option<&mut $crate::call::TimersOf<Self>> {
+            Some(&mut self.stack.get_mut(frame)?.as_mut()?.timers)
         }
     };
     (queue) => {

@@ -69,6 +69,7 @@ impl<'a, C: Work, K: Clock + ?Sized> Running<'a, C, K> {
         let Some(mut before) = self.before_call.take() else {
             return;
         };
+        self.unmark_pushed(&mut before);
         if timers::are_same(self.control.timers(), before.timers()) {
             timers::unmark(self.control.timers());
         } else {
@@ -86,6 +87,19 @@ impl<'a, C: Work, K: Clock + ?Sized> Running<'a, C, K> {
         let left = timers::time_to_next(self.control.timers());
         self.pace
             .set_deadline(left.map(|left| self.charged.saturating_add(left)));
+    }
+
+    /// Takes the mark off the timers that the call has put on the stack, where they would keep it.
+    #[inline]
+    fn unmark_pushed(&mut self, before: &mut C) {
+        let mut frame = 0;
+        while let Some(suspended) = self.control.suspended_timers(frame) {
+            let earlier = before.suspended_timers(frame);
+            if !earlier.is_some_and(|earlier| timers::are_same(suspended, earlier)) {
+                timers::unmark_copies(suspended, before.timers());
+            }
+            frame += 1;
+        }
     }
 
     fn charge(&mut self) {

@@ -231,8 +231,8 @@ pub(super) fn time_to_next<I: Copy, L: Copy>(timers: &[Option<Timer<I, L>>]) -> 
 }
 
 /// Marks the running timers by taking a nanosecond off each. `run` can then tell a timer that kept
-/// running through a call from one that the call started again. A stopwatch is left exact, since a
-/// step can read it.
+/// running through a call from one that the call started again. A deferred event can so expire a
+/// nanosecond early. A stopwatch is left exact, since a step can read it.
 #[inline]
 pub(super) fn mark<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>]) {
     for timer in timers.iter_mut().flatten() {
@@ -244,6 +244,19 @@ pub(super) fn mark<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>]) {
 pub(super) fn unmark<I: Copy, L: Copy>(timers: &mut [Option<Timer<I, L>>]) {
     for timer in timers.iter_mut().flatten() {
         timer.left = { timer.left }.wrapping_add((timer.left < NEVER).into());
+    }
+}
+
+/// Unmarks those of the timers that are copies of a `marked` one.
+#[inline]
+pub(super) fn unmark_copies<I: Copy + PartialEq, L: Copy>(
+    timers: &mut [Option<Timer<I, L>>],
+    marked: &[Option<Timer<I, L>>],
+) {
+    for copy in timers.chunks_mut(1) {
+        if marked.chunks(1).any(|original| are_same(copy, original)) {
+            unmark(copy);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use core::future::{self, Future};
 use core::pin::{Pin, pin};
 use core::task::{Context, Poll};
 
-use super::call::ControlState;
+use super::call::{ControlState, TimersOf};
 use super::driving::Inbox;
 use super::outcome::Fault;
 
@@ -34,6 +34,12 @@ pub trait Work: ControlState {
     #[inline]
     fn has_finished(&self) -> bool {
         false
+    }
+
+    /// The timers in this frame of the stack, or `None` if the stack is not that deep.
+    #[inline]
+    fn suspended_timers(&mut self, frame: usize) -> Option<&mut TimersOf<Self>> {
+        None
     }
 
     #[inline]

@@ -11,6 +11,7 @@ include_machine!(pub mod doorman);
 include_machine!(pub mod heartbeat);
 include_machine!(pub mod local);
 include_machine!(pub mod mixer);
+include_machine!(pub mod pausable);
 include_machine!(pub mod printer);
 include_machine!(pub mod shuffle);
 include_machine!(pub mod watch);

@@ -36,6 +36,9 @@ impl Emitter<'_> {
         {
             items += "const STEPS_READ_TIMERS: bool = true;";
         }
+        if self.layout.stack_capacity > 0 && self.layout.timer_capacity > 0 {
+            items += "mmd2rs_runtime::lend!(stack);";
+        }
         if !self.program.finished.is_never() {
             items += "#[inline] fn has_finished(&self) -> bool { self.is_finished() }";
         }

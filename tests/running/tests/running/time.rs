@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use mmd2rs_running_tests::heartbeat::{Actions, Activities, Event, Machine};
-use mmd2rs_running_tests::{doorman, watch};
+use mmd2rs_running_tests::{doorman, pausable, watch};
 use mmd2rs_runtime::{Clock, Ended, RunError};
 
 use crate::stage::{Queue, Stage, Task, ms, run_for};
@@ -234,4 +234,22 @@ fn a_buffered_event_waits_for_its_time_on_the_clock() {
         server.stage.log(),
         ["300 free", "300 ring", "600 free", "600 knock", "900 free"]
     );
+}
+
+#[test]
+fn a_timer_comes_back_from_the_stack_with_exactly_the_time_that_it_had() {
+    let (stage, inbox) = (Stage::default(), Queue::default());
+    let mut machine = pausable::Machine::start(&mut ());
+    let run = async { machine.run(&mut (), &(), &mut &inbox, &stage).await };
+    let mut task = Task::new(&stage, run);
+    for (wait, event) in [
+        (100, pausable::Event::Pause),
+        (900, pausable::Event::Resume),
+    ] {
+        task.pass(ms(wait));
+        inbox.send(event);
+        task.settle();
+    }
+    drop(task);
+    assert_eq!(machine.next_timeout(), Some(ms(200)));
 }
