@@ -11,7 +11,8 @@ use std::process::Command;
 /// Auto traits that are unstable, or that nobody relies on.
 const UNPROMISED: [&str; 3] = ["::Freeze for", "::UnsafeUnpin for", "UnwindSafe for"];
 
-/// Hidden items included: without them, what is re-exported from a hidden module has no members.
+/// Builds the package's rustdoc JSON with its hidden items. Without them, what is re-exported from
+/// a hidden module has no members.
 fn rustdoc_json(package: &str) -> PathBuf {
     // RUSTC_BOOTSTRAP would have cargo build the workspace's own folder again.
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");

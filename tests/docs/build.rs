@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-/// Their examples are whole programs, which `src/lib.rs` runs as doctests.
+/// The pages whose examples are whole programs, which `src/lib.rs` runs as doctests.
 const WHOLE: [&str; 7] = [
     "activities",
     "api",

@@ -67,7 +67,7 @@ fn judge(written: &Value, trace: &[Line]) -> Option<String> {
         })
 }
 
-/// Takes one case of `every` so many.
+/// Plays the cases on compiled machines. Only one in `every` cases is taken, to save time.
 fn pass_when_compiled(name: &str, features: &[Feature], every: usize) {
     let options = with(features);
     let written: Vec<_> = written_cases().into_iter().step_by(every).collect();

@@ -144,7 +144,7 @@ fn a_machine_can_be_resumed_only_where_its_states_say_it_all() {
     }
 }
 
-/// The driver also tries each set with a state too few or too many.
+/// The driver also checks that `resume` refuses each set with one state too few or too many.
 #[test]
 fn a_machine_with_regions_resumes_only_in_a_state_of_each() {
     let diagram =

@@ -39,7 +39,7 @@ fn a_step_that_is_not_taken_costs_the_state_none_of_dt() {
     assert_eq!(traces[0][1].calls.last().unwrap(), "update A 3s");
 }
 
-/// The driver holds `State::next` to each `dispatch`.
+/// The driver checks that `State::next` agrees with each `dispatch`.
 #[test]
 fn a_move_that_ends_in_a_fault_is_still_a_move() {
     let diagram = "%% mmd2rs: capacity raised 1\n[*] --> A\nA --> B : Go / raise Back, raise Back\nB --> C : Back";

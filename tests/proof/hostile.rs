@@ -143,7 +143,7 @@ fn random_diagrams_with_hostile_names_compile() {
     lint::assert_clean("hostile-names", &machines, lint::PRIVATE_2024);
 }
 
-/// Where chance is not enough: every name, in each place.
+/// The random test can miss a name, so this one tries every name in each place.
 #[test]
 fn every_hostile_name_compiles_in_every_place() {
     let own = own_names();

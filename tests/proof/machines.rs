@@ -7,5 +7,5 @@ mmd2rs_runtime::include_machine!(pub mod mailbox);
 mmd2rs_runtime::include_machine!(pub mod menus);
 mmd2rs_runtime::include_machine!(pub mod runaway);
 
-/// Neither `Clone` nor `Debug`.
+/// A payload that is neither `Clone` nor `Debug`.
 pub struct Parcel(pub u32);

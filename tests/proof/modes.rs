@@ -12,7 +12,7 @@ use mmd2rs_tests::executor::yield_once;
 use crate::machines::everything::{self, Event, State};
 use crate::machines::{courier, menus};
 
-/// The `Cell` keeps it from being `Sync`.
+/// Actions that are `Send` but, because of the `Cell`, not `Sync`.
 #[derive(Default)]
 struct Reader(Cell<usize>);
 

@@ -68,7 +68,7 @@ fn only_a_small_machine_copies_an_inherited_arrow_to_each_state() {
 #[test]
 fn a_long_chain_of_choices_is_one_step() {
     const CHOICES: usize = 150;
-    // Backwards, so that each is a choice before it is mentioned.
+    // The links are written backwards, so that each is declared a choice before it is mentioned.
     let links = (0..CHOICES).rev().map(|at| {
         format!(
             "state c{at} <<choice>>\nc{at} --> A : [stop]\nc{at} --> c{} : [else] / hop\n",
@@ -92,7 +92,7 @@ fn a_long_chain_of_choices_is_one_step() {
     assert_eq!(traces[0][1].view.states, [format!("c{CHOICES}")]);
 }
 
-/// The driver holds `State::next` to each `dispatch`.
+/// The driver checks that `State::next` agrees with each `dispatch`.
 #[test]
 fn a_machine_too_large_for_a_table_searches_its_rows() {
     const SIZE: usize = 260;
@@ -127,7 +127,7 @@ fn from_anywhere(count: usize) -> String {
     text
 }
 
-/// The driver holds `State::next` to each `dispatch`.
+/// The driver checks that `State::next` agrees with each `dispatch`.
 #[test]
 fn arrows_from_anywhere_cost_their_sum() {
     let [small, large] =

@@ -50,7 +50,7 @@ fn case(name: &str, diagram: &str) -> Case {
     }
 }
 
-/// Without what tells an arrow that has an action from one that has none.
+/// Removes from a trace all that tells an arrow with an action from one without.
 fn moves(mut trace: Vec<Line>) -> Vec<Line> {
     for line in &mut trace {
         line.calls.retain(|call| call != "do mark");

@@ -108,7 +108,7 @@ pub trait Subject {
         Ok(())
     }
 
-    /// `None` until it has started.
+    /// Returns what can be seen of the machine, or `None` until it has started.
     fn view(&self) -> Option<View>;
 }
 

@@ -51,8 +51,8 @@ impl Workshop {
         self.0.lock().unwrap()
     }
 
-    /// Is the body of every activity and source. A source starts anew after each step, so only the
-    /// start of an activity is noted.
+    /// Does the work of every activity and source, which is to wait for a [`Prompt::Complete`]. A
+    /// source starts anew after each step, so only the start of an activity is noted.
     pub async fn work(&self, name: &str, is_source: bool) {
         self.shelves().waiting.push(name.to_owned());
         let _waiting = Waiting(self, name);
@@ -67,7 +67,7 @@ impl Workshop {
         .await;
     }
 
-    /// Is the body of an inbox that never closes.
+    /// Polls an inbox that never closes.
     pub fn poll_inbox(&self) -> Poll<Sent> {
         (self.shelves().inbox.pop_front()).map_or(Poll::Pending, Poll::Ready)
     }

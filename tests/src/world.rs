@@ -21,7 +21,7 @@ pub enum Stop {
     Panic,
     /// The action never finishes, and the call's future is dropped.
     Cancel,
-    /// Counts the optional hooks, and not the actions.
+    /// A hook panics. The calls that are let pass are hooks too, and not actions.
     PanicInHook,
 }
 

@@ -37,7 +37,8 @@ fn states() {
 
 #[test]
 fn statements() {
-    // The arrow, the note and the two lines in its first count too.
+    // The limit also counts the arrow, the note itself, and the two lines that `<br>` makes of the
+    // note's first.
     let lines = |count: usize| "a<br>a\n".to_owned() + &"a\n".repeat(count - 4);
     assert_limit(limits::STATEMENTS, "1000000", |count| {
         diagram(&format!(

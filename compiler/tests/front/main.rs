@@ -16,7 +16,7 @@ use mmd2rs_compiler::internals::drawing::{Drawing, Scope};
 use mmd2rs_compiler::internals::passes::Stage;
 use mmd2rs_compiler::{Compilation, Options, compile};
 
-/// Only what the front of the compiler has to say.
+/// Compiles a file only as far as its drawing.
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Compilation {
     compile(
         name,

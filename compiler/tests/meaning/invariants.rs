@@ -133,7 +133,7 @@ fn preorder(
     Ok(())
 }
 
-/// Identifiers that differ, and that rustc's lints on case accept.
+/// Checks that the identifiers differ, and that rustc's lints on case accept them.
 fn distinct<'a>(names: impl IntoIterator<Item = &'a String>, is_camel: bool) -> Verdict {
     let mut seen = HashSet::new();
     for name in names {
@@ -221,7 +221,7 @@ fn names(chart: &Chart) -> Verdict {
     distinct(methods, false)
 }
 
-/// Returns the arrows that it lists.
+/// Checks a node, and returns the arrows that it lists.
 fn node(chart: &Chart, id: NodeId) -> Verdict<Vec<ArrowId>> {
     let region = chart[id].region;
     match &chart[id].kind {

@@ -33,7 +33,8 @@ use mmd2rs_compiler::internals::model::Chart;
 use mmd2rs_compiler::internals::passes::{self, Context, Stage, read_drawing};
 use mmd2rs_compiler::{Diagnostic, Options, Severity, compile};
 
-/// `None` if Mermaid refuses the text. A chart comes back validated, and the parser's warnings are left out.
+/// Resolves a diagram, or returns `None` if Mermaid refuses it. A chart comes back validated, and
+/// the parser's warnings are left out.
 fn resolve(text: &str) -> Option<(Option<Chart>, Vec<Diagnostic>)> {
     let drawing = read_drawing(text, &mut Vec::new())?;
     let mut found = Vec::new();

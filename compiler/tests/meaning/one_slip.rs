@@ -83,7 +83,7 @@ fn meaning(chart: &Chart) -> String {
     nameless.collect()
 }
 
-/// `None` if the diagram has a diagnostic.
+/// Returns the diagram's meaning, or `None` if it has a diagnostic.
 fn read(text: &str) -> Option<String> {
     let text = text.replace(['«', '»'], "");
     let found = compile(

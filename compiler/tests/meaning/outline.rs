@@ -15,7 +15,7 @@ fn join<T>(
         .join(separator)
 }
 
-/// `>` marks where a region starts, and `.` a final state.
+/// Returns the states as text, in which `>` marks where a region starts and `.` a final state.
 pub fn tree(chart: &Chart) -> String {
     region(chart, RegionId::TOP)
 }

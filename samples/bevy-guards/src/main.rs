@@ -14,7 +14,7 @@ mmd2rs_runtime::include_machine!(mod lamp);
 
 const EARSHOT: f32 = 6.0;
 
-/// The level is a line.
+/// A position in the level, which has only one dimension.
 #[derive(Component)]
 struct Position(f32);
 

@@ -7,7 +7,7 @@ struct Scene {
 }
 
 impl Scene {
-    /// After its first frame, Ada is at 1 and Bo at 21.
+    /// Makes a scene and runs its first frame, after which Ada is at 1 and Bo at 21.
     fn new() -> Self {
         let (mut world, schedule) = level();
         world.spawn((Guard, Name::new("Ada"), Position(0.0)));
@@ -30,7 +30,7 @@ impl Scene {
         self.world.query::<&C>().iter(&self.world).count()
     }
 
-    /// Ada has seen an intruder, and has not yet moved.
+    /// Makes a scene in which Ada has seen an intruder, and has not yet moved.
     fn chase() -> (Self, Entity) {
         let mut scene = Self::new();
         let intruder = scene.world.spawn((Intruder, Position(7.0))).id();

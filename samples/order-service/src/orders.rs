@@ -10,7 +10,8 @@ use crate::order::{Event, EventKind, Machine, State, TryError};
 use crate::shop::{Declined, Shop, Terms};
 use crate::store::{Moment, Order, Store};
 
-/// Work that has failed is owed at once. This keeps it from being tried in a tight loop.
+/// How long to wait after a failure. The machine asks for an `update` at once, which would be a
+/// tight loop.
 const AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 pub type Refusal = TryError<State, EventKind, Declined>;
@@ -18,7 +19,8 @@ pub type Refusal = TryError<State, EventKind, Declined>;
 pub struct Orders {
     pub store: Store,
     terms: Terms,
-    /// Orders share these by id. One is held from loading to saving, so that no update is lost.
+    /// Each order uses the lock that its id picks. It is held from loading to saving, so that no
+    /// update is lost.
     locks: [Mutex<()>; 64],
     numbering: Mutex<()>,
     timers_changed: Notify,
@@ -90,7 +92,7 @@ impl Orders {
             (Ok(_), Some(event)) => order.machine.try_dispatch(event, &mut shop).await.err(),
             (Ok(_), None) => None,
         };
-        // Also after a refusal: the steps before it stand.
+        // The order is saved after a refusal too, since the steps before that one stand.
         Ok(Some((self.save(order, shop).await?, refusal)))
     }
 
@@ -115,7 +117,7 @@ impl Orders {
         }
     }
 
-    /// Says how long there is nothing to do.
+    /// Fires the timer that is due first, if any, and returns how long to sleep.
     async fn fire_next_timer(&self) -> Result<Duration> {
         let Some((id, wake_at)) = self.store.next_to_wake().await? else {
             return Ok(Duration::MAX);

@@ -10,7 +10,8 @@ use crate::order::Machine;
 /// Nanoseconds since 1970.
 pub type Moment = i64;
 
-// The locks on orders are in memory, so the file is kept from any second process.
+// Sets up the database. It locks the file against any second process, since the locks on orders are
+// in memory.
 const SCHEMA: &str = "
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
@@ -30,7 +31,7 @@ pub struct Order {
     pub machine: Machine,
     /// The time that the machine has caught up with.
     pub saved_at: Moment,
-    /// When it next needs an `update`.
+    /// When the machine next needs an `update`.
     pub wake_at: Option<Moment>,
     pub ledger: Vec<String>,
 }

@@ -15,7 +15,7 @@ const FRAME: Duration = Duration::from_millis(20);
 /// What the player holds down.
 #[derive(Clone, Copy, Default)]
 struct Input {
-    /// From -1, left, to 1, right.
+    /// The stick's position, from -1 for left to 1 for right.
     stick: f32,
     duck: bool,
 }

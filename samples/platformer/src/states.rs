@@ -46,7 +46,7 @@ impl Behavior<Hero> for Running {
     }
 }
 
-/// He keeps the speed with which he took off.
+/// In the air, the hero keeps the speed with which he took off.
 #[derive(Default)]
 pub struct Jumping {
     upward: f32,

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use crate::{Link, Packet, Port};
 
-/// The peer counts in these, since even the saturating sums of `Duration` can link a panic.
+/// The peer's unit of time. It avoids `Duration`, since even its saturating sums can link a panic.
 type Millis = u16;
 
 /// How long the peer takes to answer.
@@ -43,7 +43,8 @@ pub fn run(board: impl Board) {
             break;
         };
         let arrived = link.port().sleep(wait);
-        // Time first, so that the packet meets the state that holds now.
+        // Time passes before the packet is handed over, so that the packet meets the state that
+        // holds now.
         link.elapse(wait);
         if let Some(Answer { bytes, name, .. }) = arrived {
             link.port().log(&[b"<- ", name], None);
@@ -94,7 +95,7 @@ impl<B: Board> Peer<B> {
         })
     }
 
-    // By hand, as `core::fmt` would be most of the firmware.
+    // Writes a line without `core::fmt`, which would be most of the firmware.
     fn log(&mut self, words: &[&[u8]], number: Option<u16>) {
         self.print_number(self.now);
         self.board.print(b" ms: ");

@@ -39,13 +39,14 @@ impl<P: Port> Link<P> {
         self.machine.dispatch(Event::Connect, &mut self.wire)
     }
 
-    /// `Deferred` if the reading must wait, a `Fault` if too many do, `Ignored` if the link is closed.
+    /// Sends a reading. The outcome is `Deferred` if it must wait, a `Fault` if too many are
+    /// waiting, and `Ignored` if the link is closed.
     pub fn send(&mut self, reading: u16) -> Outcome {
         self.machine
             .dispatch(Event::Send { reading }, &mut self.wire)
     }
 
-    /// `None` if the bytes are nothing that a peer sends.
+    /// Handles a packet, or returns `None` if the bytes are nothing that a peer sends.
     pub fn receive(&mut self, bytes: &[u8]) -> Option<Outcome> {
         let event = match Packet::parse(bytes)? {
             Packet::Welcome { version } => Event::Welcome { version },
@@ -75,7 +76,8 @@ impl<P: Port> Link<P> {
 struct Wire<P> {
     port: P,
     sequence: u8,
-    /// Kept until it is acknowledged, across a reconnection too.
+    /// The reading that is under way. It is kept until it is acknowledged, across a reconnection
+    /// too.
     reading: Option<u16>,
 }
 

@@ -117,7 +117,7 @@ fn noise_changes_nothing() {
     assert!(!link.machine().is_in(Superstate::Open));
 }
 
-/// Has room for the transcript from the start.
+/// A board that prints into a buffer, which has room for the whole transcript from the start.
 struct Screen<'a>(&'a mut Vec<u8>);
 
 impl Board for Screen<'_> {

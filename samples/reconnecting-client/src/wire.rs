@@ -42,7 +42,8 @@ impl Activities for Server {
 
     async fn transmit(&self, writer: &mut Writer) -> io::Error {
         match writer.stream.write_all_buf(&mut writer.unsent).await {
-            // Only a step can queue more, and this source is called again after each.
+            // There is nothing left to write. Only a step can queue more, and `run` calls this
+            // source again after each step.
             Ok(()) => future::pending().await,
             Err(error) => error,
         }

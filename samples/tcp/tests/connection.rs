@@ -11,7 +11,7 @@ fn peers() -> (Peer, Peer) {
     (Peer::new(Seq(100)), Peer::new(Seq(300)))
 }
 
-/// A then sends 101 next, and B 301.
+/// Connects two peers. The next sequence number of A is then 101, and that of B is 301.
 fn established() -> (Peer, Peer) {
     let (mut a, mut b) = peers();
     b.handle(Event::PassiveOpen);

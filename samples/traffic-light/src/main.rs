@@ -27,7 +27,7 @@ fn main() {
     let mut machine = Machine::start(&mut lamps);
     machine.dispatch(Event::ButtonPressed, &mut lamps);
 
-    // No polling: the machine says how long there is nothing to do.
+    // The loop does not poll, since the machine says how long there is nothing to do.
     while let Some(timeout) = machine.next_timeout() {
         sleep(timeout / SPEED_UP);
         lamps.clock += timeout;

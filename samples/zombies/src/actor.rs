@@ -10,7 +10,7 @@ pub const RADIUS: f32 = 14.0;
 
 pub struct Body {
     pub position: Vec2,
-    /// Of length 1.
+    /// The direction in which the body looks, as a vector of length 1.
     pub facing: Vec2,
     pub health: u32,
     pub full_health: u32,
@@ -30,7 +30,8 @@ impl Body {
         self.position = (self.position + by).clamp(Vec2::splat(RADIUS), ARENA - RADIUS);
     }
 
-    /// Of length 1, or zero if it stands on that point.
+    /// Returns the direction to the point as a vector of length 1, or zero if the body stands on
+    /// it.
     pub fn toward(&self, point: Vec2) -> Vec2 {
         (point - self.position).normalize_or_zero()
     }

@@ -8,7 +8,7 @@ use macroquad::math::Vec2;
 use crate::boss::{Actions, Event, Machine, State, data};
 use crate::trace::Trace;
 
-/// For the world to carry out.
+/// Something that the boss has done, which the world must carry out.
 pub enum Deed {
     Wound(u32),
     Summon(u32),
@@ -18,7 +18,7 @@ pub enum Deed {
 pub struct Brute {
     pub position: Vec2,
     pub prey: Vec2,
-    /// While it winds up: how far the blow will reach.
+    /// How far the blow will reach, while the boss winds up for one.
     pub threat: Option<f32>,
     pub deeds: Vec<Deed>,
     dice: Rng,

@@ -117,7 +117,7 @@ fn actor(body: &Body, state: &str, colour: Color) {
         let eye = body.position + body.facing * 6.0 + body.facing.perp() * side;
         draw_circle(eye.x, eye.y, 2.5, GROUND);
     }
-    // The label goes below one who is at the top wall.
+    // The label goes below a body that is at the top wall, where it would be cut off.
     let top = if y < 55.0 { y + 42.0 } else { y - 34.0 };
     for point in 0..body.full_health {
         let left = x + 8.0 * point as f32 - 4.0 * body.full_health as f32;

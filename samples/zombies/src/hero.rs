@@ -12,7 +12,7 @@ use crate::trace::Trace;
 #[derive(Clone, Copy, Default)]
 pub struct Input {
     pub direction: Vec2,
-    /// A point in the arena.
+    /// The point in the arena at which the player aims.
     pub aim: Vec2,
     pub shoot: bool,
     pub swing: bool,
@@ -27,9 +27,9 @@ pub enum Attack {
 pub struct Hero {
     pub body: Body,
     pub input: Input,
-    /// While the bat is out: its angle to where he faces.
+    /// The bat's angle to the direction that the player faces, while it is out.
     pub bat: Option<f32>,
-    /// For the world to carry out.
+    /// An attack that the player has made, which the world must carry out.
     pub attack: Option<Attack>,
     events: VecDeque<Event>,
 }
@@ -109,13 +109,13 @@ impl Behavior<Hero> for Swinging {
         hero.body.shift(hero.body.facing * 60.0 * dt.as_secs_f32());
     }
 
-    // However the state is left, by a bite too.
+    // This runs however the state is left, so a bite also puts the bat away.
     fn exit(&mut self, hero: &mut Hero) {
         hero.bat = None;
     }
 }
 
-/// He reels back from the bite.
+/// The player reels back from a bite.
 struct Hurt {
     speed: f32,
 }

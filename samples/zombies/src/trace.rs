@@ -9,7 +9,7 @@ use mmd2rs_runtime::record::{Recorded, TraceFile};
 
 static FILE: OnceLock<TraceFile> = OnceLock::new();
 
-/// Applies to the machines that start after this.
+/// Records a trace in this file, of the machines that start after this call.
 pub fn write_to(path: impl AsRef<Path>) -> io::Result<()> {
     _ = FILE.set(TraceFile::append(path)?);
     Ok(())

@@ -45,7 +45,8 @@ pub fn check_with(file_name: &str, bytes: &[u8], options: Options) -> bool {
     !compilation.has_errors()
 }
 
-/// Its places are whole characters of the text, and it is safe to print.
+/// Asserts that the diagnostic's places are whole characters of the text, and that it is safe to
+/// print.
 pub fn check_diagnostic(source: &Source, diagnostic: &Diagnostic) {
     let places = diagnostic.related().iter().chain([diagnostic.primary()]);
     let places = places.map(|place| source.locate(place.span));

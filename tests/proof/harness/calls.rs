@@ -83,7 +83,7 @@ fn run(built: &Built) -> String {
     )
 }
 
-/// A state too few or too many is never a valid set.
+/// Statements that check that `resume` refuses the active states with one too few or one too many.
 const RESUME_REFUSES: &str = "
     let mut states: Vec<_> = machine.states().collect();
     states.reverse();
@@ -92,7 +92,8 @@ const RESUME_REFUSES: &str = "
         assert!(m::Machine::resume(&[&states[..], &[extra]].concat()).is_err(), \"{extra}\");
     }";
 
-/// Also holds the ways that tell the caller nothing, `()` and `State::next`, to the one that does.
+/// Returns the statements for a `dispatch`. Where they exist, it also checks that dispatching with
+/// `()` and `State::next` give the same result.
 fn dispatch(built: &Built) -> String {
     let with = built.chart.settings.with;
     let (mut before, mut after) = (super::twins::checks(built), String::new());

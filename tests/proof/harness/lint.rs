@@ -31,7 +31,8 @@ pub const PUBLIC_2024: Setting = Setting {
     public: true,
 };
 
-/// The three on confusable characters can only be allowed for a whole crate.
+/// The top of each linted crate. The three lints on confusable characters can only be allowed for a
+/// whole crate.
 const HEAD: &str = "//! Machines.
 #![no_std]
 #![deny(warnings, missing_docs, unsafe_code, clippy::pedantic)]

@@ -24,12 +24,12 @@ pub struct Built {
     pub name: String,
     pub diagram: String,
     pub chart: Chart,
-    /// Empty if the options stop at the chart.
+    /// The generated code, which is empty if the options stop at the chart.
     pub code: String,
 }
 
 impl Built {
-    /// The error is the rendered diagnostics.
+    /// Compiles a diagram, or returns its rendered errors.
     pub fn try_new(name: &str, diagram: &str, options: &Options) -> Result<Self, String> {
         let compilation = compile("machine.mmd", diagram.as_bytes(), options);
         if compilation.has_errors() {
@@ -53,7 +53,7 @@ impl Built {
         !compile("machine.mmd", diagram.as_bytes(), &options).has_errors()
     }
 
-    /// In the UML reading, from the lines after the header.
+    /// Compiles the lines that follow the header, in the UML reading.
     pub fn uml(name: &str, lines: &str) -> Self {
         Self::new(
             name,

@@ -58,7 +58,7 @@ pub fn tool(name: &str, folder: &Path) -> Command {
     command
 }
 
-/// Whatever it said on standard error, if it failed.
+/// Runs the command. If it fails, the error is what it said on standard error.
 pub fn run(command: &mut Command) -> Result<Output, String> {
     let output = (command.output()).unwrap_or_else(|error| panic!("{command:?}: {error}"));
     if output.status.success() {

@@ -8,7 +8,7 @@ use super::Built;
 use super::calls::awaited;
 use super::driver::if_so;
 
-/// Statements with `machine`, `sent` and `world` in scope.
+/// Returns the checks as statements, which need `machine`, `sent` and `world` in scope.
 pub fn checks(built: &Built) -> String {
     let (chart, with) = (&built.chart, built.chart.settings.with);
     let mut deferrals = chart.states().flat_map(|(_, state)| &state.deferrals);

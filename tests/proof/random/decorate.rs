@@ -28,7 +28,7 @@ struct Decorator<'a> {
     options: Options,
 }
 
-/// The diagram has payloads, and the options accept it.
+/// Gives the states data. The diagram must have payloads, and the options must accept it.
 pub fn add_data(diagram: &mut Diagram, rng: &mut Rng, options: &Options) {
     diagram.has_data = true;
     let lists = lists(diagram);

@@ -140,7 +140,8 @@ impl Trial {
     }
 }
 
-/// The generator does not look for loops, or keep to what `with typestate` supports.
+/// Whether a line of the diagnostics is acceptable. The generator does not avoid loops, or keep to
+/// what `with typestate` supports.
 fn is_fair(diagnostic_line: &str) -> bool {
     let fair = [
         "error[endless-cycle]",
@@ -150,7 +151,7 @@ fn is_fair(diagnostic_line: &str) -> bool {
     !diagnostic_line.starts_with("error") || fair.iter().any(|it| diagnostic_line.starts_with(it))
 }
 
-/// How often a pure method is called is not specified.
+/// Removes the calls of guards and lengths, since it is not specified how often those are made.
 fn without_pure_calls(mut trace: Vec<Line>) -> Vec<Line> {
     for line in &mut trace {
         (line.calls).retain(|call| !call.starts_with("guard ") && !call.starts_with("length "));
@@ -158,7 +159,8 @@ fn without_pure_calls(mut trace: Vec<Line>) -> Vec<Line> {
     trace
 }
 
-/// Holds the compiled machines to the reference and, call for call, to the interpreter.
+/// Checks that the compiled machines agree with the reference and, call for call, with the
+/// interpreter.
 fn compare(name: &str, trials: Vec<Trial>, interpret: bool) -> BTreeSet<&'static str> {
     let (mut cases, mut all_expected, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     for trial in trials {

@@ -270,7 +270,7 @@ fn comparable(mut trace: Vec<Line>) -> Vec<Line> {
     trace
 }
 
-/// Also notes the ways in which a sub-machine was left.
+/// Asserts that both machines do the same, and notes the ways in which a sub-machine was left.
 fn assert_alike(
     [using, pasted]: [&Case; 2],
     [found, expected]: [Vec<Vec<Line>>; 2],

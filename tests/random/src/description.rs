@@ -118,12 +118,12 @@ pub enum Kind {
     State,
     /// A state with a bare arrow to `[*]`.
     Final,
-    /// Not written: where arrows to `[*]` end.
+    /// The generated state in which arrows to `[*]` end.
     End,
-    /// Not written: where arrows into its composite's join end.
+    /// The generated state in which arrows into its composite's join end.
     Joined,
     Choice,
-    /// Not written: several arrows from one `[*]`.
+    /// The generated choice among several arrows from one `[*]`.
     Start,
     Question,
     Shallow,

@@ -80,7 +80,7 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `args` are split at spaces.
+    /// Makes a command of the binary. `args` are split at spaces.
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mmd2rs"));
         command
@@ -99,7 +99,7 @@ impl Folder {
 
     fn pipe(&self, input: impl AsRef<[u8]>, args: &str) -> Run {
         let mut child = self.command(args).spawn().unwrap();
-        // It may end without reading.
+        // A failed write is ignored, since the command may end without reading its input.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
         Run {
@@ -111,7 +111,8 @@ impl Folder {
 }
 
 impl Run {
-    /// Its standard output, after a success with nothing to say.
+    /// Asserts that the command succeeded with nothing on standard error, and returns its standard
+    /// output.
     #[track_caller]
     fn quiet(self) -> String {
         assert_eq!((self.status, self.stderr.as_str()), (0, ""));

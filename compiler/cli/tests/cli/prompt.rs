@@ -51,7 +51,7 @@ impl Terminal {
         terminal
     }
 
-    /// `wanted` must be shown before the next prompt.
+    /// Types the keys, and asserts that `wanted` is shown before the next prompt.
     #[track_caller]
     fn types(&mut self, keys: &str, wanted: &str) {
         self.keys.write_all(keys.as_bytes()).unwrap();
@@ -83,7 +83,7 @@ fn a_run_is_asked_undone_and_saved() {
     terminal.types("Lots\r", "there is no answer `Lots`");
     terminal.types("None\r", "exit Idle, enter Idle");
     terminal.types("back\r", "in      Idle");
-    // It is asked again, and Ctrl-C gives up.
+    // The question is asked again, and Ctrl-C gives up on it.
     terminal.types("Order\r", "stock? Plenty, None");
     terminal.types("\x03", "");
     terminal.types("Order\r", "stock? Plenty, None");

@@ -4,7 +4,8 @@ use crate::{DOOR, Folder};
 
 const SCRIPT: &str = "# Tür\nsend Push\nexpect Open\nwait 1s\n";
 
-/// With CRLF: as Notepad, `Out-File -Encoding utf8` and `>` in Windows PowerShell write it.
+/// Returns the text with CRLF, in the encodings of Notepad, and of `Out-File -Encoding utf8` and
+/// `>` in Windows PowerShell.
 fn saved(text: &str) -> [Vec<u8>; 3] {
     let text = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{text}");
@@ -77,7 +78,7 @@ fn generated_code_is_current_if_rustc_reads_the_same() {
     assert_eq!(statuses, [0, 0, 1]);
 }
 
-/// Elsewhere, this is one file with an odd name.
+/// Outside Windows, the path names one file with an odd name.
 #[test]
 fn a_path_with_backslashes_is_shown_as_given_and_stays_out_of_the_code() {
     const PATH: &str = r"new\door.mmd";

@@ -132,7 +132,8 @@ fn diagram(seed: u64) -> String {
             "[v == x]",
             "[v + x == 5]",
         ];
-        // Deferred, a payload that is computed with would multiply the search by 256.
+        // A deferred `Put` gets only the first two guards. One that computes with its payload would
+        // multiply the search by 256.
         let is_deferred = rng.u8(..4) == 0;
         let put = rng.choice(&puts[..if is_deferred { 2 } else { puts.len() }]);
         text += &format!(

@@ -13,7 +13,7 @@ use std::time::Duration;
 const MOST_CALLS: usize = 40_000;
 /// A call that takes more steps is taken to be endless.
 const MOST_STEPS: usize = 300;
-/// In nanoseconds: longer than any fixed timer of the random diagrams.
+/// The longest wait, in nanoseconds. It is longer than any fixed timer of the random diagrams.
 const LONGEST: u64 = 6;
 
 #[derive(Debug, Default)]

@@ -137,7 +137,7 @@ fn paths_take_every_arrow_of_wide_diagrams_in_short_scripts() {
 
 #[test]
 fn paths_find_an_arrow_that_needs_a_combination_of_replies() {
-    // Only true, false, true, false makes 5.
+    // Only the replies true, false, true, false bring `n` to 5.
     let mut body = choice_chain(4) + "B --> Z : Win [n == 5]\nA : entry / n = 0\n";
     for bit in 0..4 {
         let adding = format!("[g{bit}] / n += {}", 1 << bit);

@@ -22,7 +22,8 @@ fn the_paths_of_the_conformance_diagrams_replay() {
     let charts = conformance_cases()
         .into_iter()
         .map(|case| chart(case["diagram"].as_str().unwrap()));
-    // One has too many histories for the tests' small budget. Its scripts replay all the same.
+    // One diagram has too many histories for the tests' small budget. Its scripts must replay all
+    // the same.
     let complete = charts
         .filter_map(|chart| paths_of(&chart, Rules::default()))
         .count();

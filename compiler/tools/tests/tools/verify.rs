@@ -120,7 +120,8 @@ fn a_trap_may_lie_in_the_offset_of_two_timers() {
     let body = "[*] --> P; state P {; [*] --> Dark; Dark --> Lit : after 9s; Lit --> Dark : after 1s; --; \
         [*] --> Idle; Idle --> Looking : Go; Looking --> Looking : after 10s [!in(Lit)]; }; \
         Looking --> [*] : after 10s [in(Lit)]";
-    // Setting out at once would succeed, and so would setting out while it is lit, but for its first instant.
+    // The machine can finish if it sets out at once, or while the lamp is lit. The one exception is
+    // the first instant of that time.
     assert_finds(
         body,
         &[

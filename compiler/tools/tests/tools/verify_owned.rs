@@ -57,7 +57,8 @@ fn a_condition_that_cannot_be_computed_goes_either_way() {
         "@event Tick(x: f32); @never in(B); [*] --> A; A --> B : Tick [x > 0.5]; B --> A : Go",
         &["never: start; set [x > 0.5] true; send Tick(?); expect B"],
     );
-    // It keeps its value while nothing changes, and a stopwatch that has just started reads zero.
+    // An assumed condition keeps its value while nothing changes, and a stopwatch that has just
+    // started reads zero.
     assert_finds(
         "@fn heat() -> f32; [*] --> A; A --> B : [heat() > 1]; B --> A : [!(heat() > 1)]",
         &[],

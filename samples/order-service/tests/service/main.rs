@@ -19,7 +19,7 @@ fn fill(server: &Server) -> Value {
     order
 }
 
-/// As if the service had been down that long.
+/// Changes the stored times as if the service had been down that long.
 fn pass_time(database: &Database, millis: i64) {
     let nanos = millis * 1_000_000;
     database.execute(&format!(

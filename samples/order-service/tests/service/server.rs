@@ -20,7 +20,7 @@ impl Database {
         Self(folder)
     }
 
-    /// Only while no server runs.
+    /// Runs SQL on the database. Call it only while no server runs, since a server locks the file.
     pub fn execute(&self, sql: &str) {
         let connection = rusqlite::Connection::open(self.0.join("orders.db")).unwrap();
         connection.execute_batch(sql).unwrap();
@@ -57,7 +57,7 @@ impl Drop for Database {
     }
 }
 
-/// Dropping it kills the process, which gets no chance to tidy up.
+/// A running server. Dropping it kills the process, which gets no chance to tidy up.
 pub struct Server {
     process: Child,
     address: String,

@@ -7,7 +7,7 @@ use mmd2rs_workloads::{Library, Shape, Work};
 
 use crate::{chart, timing};
 
-/// Too many for a branch predictor to learn by heart.
+/// How many events a run has. They are too many for a branch predictor to learn by heart.
 const EVENTS: usize = 1 << 18;
 
 pub struct Row {

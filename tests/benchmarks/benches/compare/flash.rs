@@ -36,7 +36,8 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
-/// Of the whole linked program: a machine, its work, and a loop that sends it events.
+/// Returns the size of the whole linked program: a machine, its work, and a loop that sends it
+/// events.
 fn bytes(library: Library, workload: &Workload) -> Option<u64> {
     let manifest = format!("[dependencies]\n{}{PROFILE}", scratch::dependency(library));
     let files = [

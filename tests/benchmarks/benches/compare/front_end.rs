@@ -64,7 +64,7 @@ fn plain(shape: &Shape) -> String {
     Workload::new(shape, Work::Nothing).diagram("")
 }
 
-/// Seconds and megabytes.
+/// Returns the seconds and the megabytes that it takes to compile a diagram of this many arrows.
 fn generate(arrows: usize) -> (f64, f64) {
     let diagram = plain(&Shape::flat(arrows / 10, 40, 10));
     let before = MEMORY.current_usage();

@@ -70,7 +70,7 @@ async fn by_hand(sum: &mut Sum, peer: &Peer, inbox: &mut Inbox) {
 #[derive(Clone, Copy)]
 struct Load {
     name: &'static str,
-    /// They come from the source, and so restart the timeout.
+    /// Whether the events come from the source, and so restart the timeout.
     from_source: bool,
     /// How many are sent before the session gets a turn.
     burst: u64,

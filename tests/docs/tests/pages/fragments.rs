@@ -82,7 +82,7 @@ fn embedded_1() {
     struct Radio(VecDeque<&'static [u8]>);
     impl Radio {
         fn wait(&mut self, _: Option<Duration>) -> Option<&'static [u8]> {
-            // The only way out of the example's loop.
+            // An unwind is the only way out of the example's endless loop.
             (self.0.pop_front()).or_else(|| panic::resume_unwind(Box::new(())))
         }
     }

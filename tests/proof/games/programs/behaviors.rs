@@ -9,7 +9,7 @@ mod door {
     include!("door.rs");
 }
 
-/// Neither `Clone` nor `Debug`.
+/// A payload that is neither `Clone` nor `Debug`.
 pub struct Ticket(u8);
 
 #[derive(Default)]

@@ -18,7 +18,7 @@ mod spin {
     include!("spin.rs");
 }
 
-/// Neither `Clone` nor `Debug`.
+/// A payload that is neither `Clone` nor `Debug`.
 pub struct Ticket(u8);
 
 #[derive(Default)]

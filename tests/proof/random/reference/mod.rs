@@ -42,13 +42,13 @@ pub struct Reference<'a> {
 /// All that a step which does not finish leaves as it was.
 #[derive(Clone, Default)]
 struct Machine {
-    /// Composites too, and within a step the choices that wait.
+    /// The active states and composites, and within a step the choices that wait.
     active: BTreeSet<usize>,
-    /// By region: all that was active in it.
+    /// For each region, all that was active in it when it was left.
     history: BTreeMap<usize, BTreeSet<usize>>,
     vars: Vec<i64>,
     clock: Duration,
-    /// In the order in which they fire.
+    /// The running timers, in the order in which they fire.
     timers: Vec<Running>,
     /// When the states that this call has entered were entered.
     entered: BTreeMap<usize, Duration>,
@@ -67,7 +67,7 @@ struct Machine {
 #[derive(Clone)]
 struct Frame {
     states: BTreeSet<usize>,
-    /// These are due as if the clock stood at zero.
+    /// The suspended timers, which are due as if the clock stood at zero.
     timers: Vec<Running>,
     data: Data,
 }
@@ -344,7 +344,7 @@ impl Run<'_> {
         }
     }
 
-    /// Says whether there was any.
+    /// Does one piece of owed work, and says whether there was any.
     fn do_owed_work(&mut self) -> Result<bool, Halt> {
         if self.machine.is_unsettled {
             let arrows = self.select(Trigger::None);

@@ -6,7 +6,8 @@ use super::{Outcome, Run};
 use mmd2rs_random::description::*;
 
 impl<'a> Run<'a> {
-    /// In region order, without those that lose a conflict.
+    /// Returns the arrows that the trigger takes, in the order of their regions and without those
+    /// that lose a conflict.
     pub(super) fn select(&mut self, trigger: Trigger) -> Vec<&'a Arrow> {
         if self.machine.is_finished(self.diagram) {
             self.see("finished");
@@ -92,7 +93,7 @@ impl<'a> Run<'a> {
             .collect()
     }
 
-    /// It is a composite whose every region has a final state.
+    /// Whether the node is a composite whose every region has a final state.
     fn can_complete(&self, node: usize) -> bool {
         let Diagram { nodes, regions, .. } = self.diagram;
         let has_final = |&region: &usize| {

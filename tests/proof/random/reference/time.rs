@@ -9,7 +9,7 @@ use mmd2rs_random::description::*;
 
 #[derive(Clone, Copy)]
 pub struct Running {
-    /// `None` for the lock.
+    /// The timer and its state, or `None` for the lock.
     pub owner: Option<(usize, Timer)>,
     pub due: Duration,
 }

@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::error::Error;
 use std::{env, io};
 
-/// Has no key, but is strong.
+/// A caller who has no key, but is strong.
 struct Burglar;
 
 impl Actions for Burglar {

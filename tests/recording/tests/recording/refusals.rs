@@ -6,7 +6,7 @@ use mmd2rs_runtime::record::{Recorded, TraceWriter, WithRefusals};
 use mmd2rs_tools::simulator::{Simulator, parse_line};
 use mmd2rs_tools::trace::Replay;
 
-/// Is locked and weak, and has a door that does not swing.
+/// A caller who is weak, at a vault that is locked and whose door does not swing.
 struct Thief {
     has_key: bool,
 }

@@ -190,7 +190,7 @@ fn run_is_idle_only_when_no_timer_activity_or_source_is_left() {
     assert_eq!(run(&mut machine), None);
 }
 
-/// Its sources are always ready.
+/// Activities whose sources are always ready.
 struct Desk(Stage);
 
 impl mixer::Activities for Desk {

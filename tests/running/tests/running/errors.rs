@@ -9,7 +9,7 @@ use mmd2rs_runtime::{Ended, Outcome, RunError};
 use crate::activities::{Van, send};
 use crate::stage::{Queue, Stage, ms, run_for};
 
-/// Each call takes the next of the `jams`, and fails with it unless it is 0.
+/// Actions of which each call takes the next of the `jams`, and fails with it unless it is 0.
 struct Paper<'a> {
     stage: &'a Stage,
     jams: VecDeque<u8>,

@@ -36,7 +36,7 @@ macro_rules! data_as {
     };
 }
 
-/// Its values are no version's defaults.
+/// Returns a machine whose values are no version's defaults.
 fn warm() -> owning::Machine {
     let mut machine = after!(owning, Go);
     *machine.data_mut().unwrap() = owning::data::Warm {

@@ -28,7 +28,7 @@ fn saving_restoring_and_refusing_do_not_allocate() {
     assert_eq!(counted.count_total, 0);
 }
 
-/// Cargo would turn the feature on for the whole workspace, so this goes around it.
+/// Checks a crate without cargo, which would turn the feature on for the whole workspace.
 fn check_crate(name: &str, root: &Path, folder: &Path, more: &[&str]) -> Output {
     Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
         .args([

@@ -59,7 +59,8 @@ pub fn send(machine: &mut Machine, crew: &mut Crew, events: impl IntoIterator<It
     }
 }
 
-/// 1.5 s into a session: two regions, a spent timer, a computed one, and deferred events.
+/// Returns a machine 1.5 s into a session, with two regions, a spent timer, a computed one, and
+/// deferred events.
 pub fn recording() -> Machine {
     let crew = &mut Crew::default();
     let mut machine = Machine::start(crew).unwrap();
@@ -83,7 +84,7 @@ pub fn recording() -> Machine {
     machine
 }
 
-/// That session on the stack, and in the deep history.
+/// Returns a machine that has the session of [`recording`] on its stack, and in its deep history.
 pub fn paused() -> Machine {
     let (mut machine, crew) = (recording(), &mut Crew::default());
     send(&mut machine, crew, [Event::Pause]);
@@ -110,7 +111,7 @@ pub fn raising() -> Machine {
     machine
 }
 
-/// In `Kick`, while the lock of `Punch` has 500 ms to run.
+/// Returns a machine in `Kick`, while the lock of `Punch` has 500 ms to run.
 pub fn locked() -> fighter::Machine {
     let mut machine = fighter::Machine::start(&mut ());
     _ = machine.dispatch(fighter::Event::Hit, &mut ());

@@ -21,7 +21,7 @@ impl Editor {
         Self::start("lsp --stdio", &nested, name, text)
     }
 
-    /// `name` is a file's, or a whole URI.
+    /// Starts the server and opens a document. `name` is a file's name, or a whole URI.
     pub fn start(args: &str, abilities: &Value, name: &str, text: &str) -> Self {
         let folder = Folder::with(&[]);
         let mut child = folder.command(args).spawn().unwrap();
@@ -87,7 +87,7 @@ impl Editor {
         self.send(json!({ "method": method, "params": params }));
     }
 
-    /// The whole response.
+    /// Sends a request, and returns the whole response.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "id": 1, "method": method, "params": params }));
         self.receive()
@@ -170,7 +170,7 @@ impl Editor {
         self.edited(list(&workspace_edit["changes"][&self.uri]))
     }
 
-    /// Its exit status and standard error.
+    /// Ends the session, and returns the server's exit status and standard error.
     pub fn exit(mut self) -> (i32, String) {
         self.notify("exit", Value::Null);
         let output = self.child.wait_with_output().unwrap();

@@ -482,7 +482,7 @@ fn wrong_requests_get_errors_and_the_server_goes_on() {
     editor.notify("textDocument/didChange", json!({ "textDocument": 7 }));
     let far = json!({ "position": { "line": u64::MAX, "character": u64::MAX } });
     assert_eq!(editor.about("hover", far)["error"], Value::Null);
-    // Between the halves of the emoji.
+    // This position lies between the two UTF-16 halves of the emoji.
     let inside = json!({ "position": { "line": 13, "character": 3 } });
     assert_eq!(
         editor.about("prepareRename", inside)["result"]["placeholder"],

@@ -36,7 +36,7 @@ stateDiagram-v2
   end note
 "#;
 
-/// It must have no error, and no warning on the picture.
+/// Reads a diagram, and asserts that it has no error and no warning about its picture.
 fn drawing(diagram: &str, is_ours: bool) -> Option<Drawing> {
     let options = Options::new().stop_at(Stage::Drawing);
     let compilation = compile("m.mmd", diagram.as_bytes(), &options);

@@ -67,7 +67,7 @@ impl Viewer {
         serde_json::from_str(&self.raw(head, &act.to_string()).1).unwrap()
     }
 
-    /// The state afterwards.
+    /// Sends a script's line to the viewer, and returns the state afterwards.
     pub fn obey(&self, line: &str) -> Value {
         self.act(json!({ "act": "command", "line": line }))["state"].take()
     }

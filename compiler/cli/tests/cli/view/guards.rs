@@ -9,7 +9,7 @@ const PUSH: &str = r#"{"act":"command","line":"send Push"}"#;
 
 #[test]
 fn it_listens_on_loopback() {
-    // What it prints is its socket's own address.
+    // The viewer prints its socket's own address, so this shows where it listens.
     assert_eq!(Viewer::of(DOOR).address.ip(), Ipv4Addr::LOCALHOST);
 }
 
