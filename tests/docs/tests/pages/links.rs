@@ -10,10 +10,11 @@ fn pages() -> Vec<PathBuf> {
             .unwrap()
             .map(|entry| entry.unwrap().path())
     };
-    let samples = entries("samples").map(|sample| sample.join("README.md"));
+    let samples = entries("samples").filter(|path| path.is_dir());
+    let samples = samples.map(|sample| sample.join("README.md"));
     let docs = entries("docs").filter(|path| path.is_file());
     docs.chain(samples)
-        .chain([root.join("README.md")])
+        .chain(["README.md", "samples/README.md"].map(|page| root.join(page)))
         .collect()
 }
 
