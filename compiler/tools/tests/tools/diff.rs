@@ -199,11 +199,13 @@ fn a_join_wins_over_a_completion_in_either_written_order() {
             "state j <<join>>; [*] --> P; state P {{; [*] --> Pack; {other_ends} --; [*] --> Bill; {} }}",
             other_ends.replace("Pack", "Bill")
         );
-        let found = diff(
-            &format!("{frame}; {join}; P --> Cancelled : [late]"),
-            &format!("{frame}; P --> Cancelled : [late]; {join}"),
-        );
-        assert_eq!(found, [""; 0]);
+        for own in ["P --> Cancelled", "P --> Cancelled : [late]"] {
+            let found = diff(
+                &format!("{frame}; {join}; {own}"),
+                &format!("{frame}; {own}; {join}"),
+            );
+            assert_eq!(found, [""; 0]);
+        }
     }
 }
 
