@@ -33,7 +33,7 @@ pub mod limits {
 
 /// The rules that turn a diagram's words into Rust names.
 pub mod names {
-    pub use crate::names::{camel, event_key, member, module};
+    pub use crate::names::{camel, event_key, last_segment, member, module};
 }
 
 /// The pieces of the diagram language that scripts share, and that an editor completes or renames.

@@ -89,7 +89,8 @@ impl<'a, C: Work, K: Clock + ?Sized> Running<'a, C, K> {
             .set_deadline(left.map(|left| self.charged.saturating_add(left)));
     }
 
-    /// Takes the mark off the timers that the call has put on the stack, where they would keep it.
+    /// Undoes [`timers::mark`] for the timers that the call has put on the stack. They would
+    /// otherwise come back a nanosecond short.
     #[inline]
     fn unmark_pushed(&mut self, before: &mut C) {
         let mut frame = 0;

@@ -253,11 +253,22 @@ pub(super) fn unmark_copies<I: Copy + PartialEq, L: Copy>(
     timers: &mut [Option<Timer<I, L>>],
     marked: &[Option<Timer<I, L>>],
 ) {
-    for copy in timers.chunks_mut(1) {
-        if marked.chunks(1).any(|original| are_same(copy, original)) {
-            unmark(copy);
+    for slot in timers {
+        if slot.is_some_and(|timer| is_among(&timer, marked, |old, new| old == new)) {
+            unmark(core::slice::from_mut(slot));
         }
     }
+}
+
+/// Whether the timer is one of the `marked` ones, with just the time left that that one has.
+#[inline]
+fn is_among<I: Copy, L: Copy>(
+    timer: &Timer<I, L>,
+    marked: &[Option<Timer<I, L>>],
+    is_same: impl Fn(I, I) -> bool,
+) -> bool {
+    let mut marked = marked.iter().flatten();
+    marked.any(|old| is_same(old.id, timer.id) && { old.left } == { timer.left })
 }
 
 #[inline]
@@ -280,12 +291,7 @@ pub(super) fn skip_marked<I: Copy + PartialEq, L: Copy>(
     dt: Duration,
     is_same: impl Fn(I, I) -> bool,
 ) {
-    let is_old = |timer: &Timer<I, L>| {
-        marked
-            .iter()
-            .flatten()
-            .any(|old| is_same(old.id, timer.id) && { old.left } == { timer.left })
-    };
+    let is_old = |timer: &Timer<I, L>| is_among(timer, marked, &is_same);
     list::clear(timers);
     for timer in after.iter().flatten().filter(|timer| is_old(timer)) {
         start(timers, *timer);

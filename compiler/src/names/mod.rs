@@ -84,7 +84,7 @@ pub(crate) fn is_identifier(word: &str) -> bool {
 }
 
 /// The last segment of a Rust path, such as `Serialize` in `serde::Serialize`.
-pub(crate) fn last_segment(path: &str) -> &str {
+pub fn last_segment(path: &str) -> &str {
     path.rsplit(':').next().unwrap_or(path).trim()
 }
 

@@ -17,7 +17,8 @@ fn diagram_with_work(rng: &mut Rng) -> Diagram {
     let mut made = std::iter::repeat_with(|| generate::diagram_with(rng, &[Uses::Work]));
     let has_work = |it: &Diagram| it.nodes.iter().any(|node| !node.work.is_empty());
     let mut diagram = made.find(has_work).unwrap();
-    // A computed length can be 1 ns. `run` takes such a buffer for expired, as any real clock would.
+    // Each deferred event gets a fixed time limit. A computed one can be 1 ns, which `run` treats
+    // as expired at once, while the reference would keep it on a stopped clock.
     let deferrals = diagram.nodes.iter_mut().flat_map(|it| &mut it.deferrals);
     for limit in deferrals.flat_map(|it| &mut it.limit) {
         limit.length.get_or_insert(Duration::from_millis(500));

@@ -3,6 +3,7 @@
 //! `generate` gives a `description::Diagram`, which a test can read or change, and `text` writes it as Mermaid.
 
 pub mod description;
+mod furnish;
 pub mod generate;
 mod labels;
 pub mod text;

@@ -4,6 +4,7 @@ use super::piece::Piece;
 use mmd2rs_compiler::internals::interpret::Value;
 use mmd2rs_compiler::internals::language::{self, duration};
 use mmd2rs_compiler::internals::model::FloatType;
+use mmd2rs_compiler::internals::names::last_segment;
 
 /// Reads a value whose type is not declared.
 pub(super) fn guess(text: &str) -> Value {
@@ -55,6 +56,6 @@ pub(super) fn equals(left: &Value, right: &Value) -> Option<bool> {
 
 /// Whether the last name of a path is spelled as Rust spells a constant.
 pub(super) fn is_constant(path: &str) -> bool {
-    let name = path.rsplit(':').next().unwrap_or(path);
+    let name = last_segment(path);
     name.len() > 1 && !name.contains(char::is_lowercase)
 }
